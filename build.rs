@@ -1,9 +1,12 @@
 //! For each enabled binding: find the library to link, choose between the installed headers and
 //! the bundled declarations, and write the module that `src/` includes.
 
+#[cfg(feature = "_link")]
+#[path = "src/binary/mod.rs"]
+mod binary;
 #[path = "src/catalogue/mod.rs"]
 mod catalogue;
-#[path = "src/search.rs"]
+#[path = "src/search/mod.rs"]
 mod search;
 #[path = "src/version.rs"]
 mod version;
@@ -11,13 +14,12 @@ mod version;
 mod build {
     pub mod cargo;
     pub mod choose;
-    pub mod elf;
     #[cfg(feature = "bindgen")]
     pub mod generate;
     pub mod headers;
     pub mod link;
-    pub mod linker;
     pub mod modules;
+    pub mod watch;
 }
 
 use build::choose::Chooser;
@@ -38,14 +40,14 @@ fn run() -> Result<()> {
     let search = target.search();
     let enabled: Vec<&Binding> = BINDINGS.iter().filter(|b| cargo::has_feature(b.key)).collect();
 
-    let symbol_suffixes = link::link(&enabled, &target)?;
     let mut chooser = Chooser::new(&enabled, &search)?;
     let mut chosen = Vec::new();
-    for (binding, symbol_suffix) in enabled.iter().zip(symbol_suffixes) {
+    for (binding, imports) in enabled.iter().zip(link::link(&enabled, &target)?) {
         let choice = chooser.choose(binding)?;
-        modules::write_binding(binding, &choice, &symbol_suffix)?;
+        modules::write_binding(binding, &choice, &imports)?;
         chosen.push((*binding, choice));
     }
     chooser.warn();
-    modules::write_shared_types(&chosen)
+    modules::write_homes(&chosen)?;
+    modules::write_list(&enabled)
 }

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::catalogue::Binding;
 use crate::search::Search;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 pub struct Target {
@@ -36,6 +36,7 @@ impl Target {
             arch: &self.arch,
             windows: self.os == "windows",
             cross_from: self.is_cross.then_some(env::consts::ARCH),
+            runtime_major: None,
         }
     }
 }
@@ -75,10 +76,16 @@ pub fn error(message: &str) {
     }
 }
 
-/// Cargo runs a build script in its package's folder, which is not where the user stands.
-pub fn missing_override(variable: &str, path: &Path) -> String {
-    let remedy = if path.is_absolute() { "Correct or unset it" } else { "Give an absolute path" };
-    format!("{variable} names {}, which does not exist. {remedy}.", path.display())
+/// The absolute form of a path that `variable` names.
+pub fn existing_override(variable: &str, path: &Path) -> Result<PathBuf> {
+    let (cause, remedy) = match (path.try_exists(), path::absolute(path)) {
+        (Ok(true), Ok(absolute)) => return Ok(absolute),
+        (Err(error), _) => (format!("cannot be read: {error}"), "Correct or unset it"),
+        _ if path.is_absolute() => ("does not exist".to_owned(), "Correct or unset it"),
+        // Cargo runs a build script in its package's folder, which is not where the user stands.
+        _ => ("does not exist".to_owned(), "Give an absolute path"),
+    };
+    Err(format!("{variable} names {}, which {cause}. {remedy}.", path.display()))
 }
 
 pub fn write_output(name: &str, text: &str) -> Result<()> {

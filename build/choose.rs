@@ -5,6 +5,7 @@ use super::headers::{self, HeaderSet, Trail};
 use crate::Result;
 use crate::catalogue::Binding;
 use crate::search::Search;
+use crate::version::Version;
 
 const VARIABLE: &str = "GPU_INFER_SYS_BINDINGS";
 
@@ -13,13 +14,26 @@ enum Mode {
     Auto,
     Headers,
     Bundled,
+    /// As `Bundled`, but dependants are still told where the installed headers are.
+    BundledByFeature,
 }
 
 #[derive(Default)]
 pub struct Choice {
     /// The installed headers, whether or not the binding was made from them.
     pub headers: Option<HeaderSet>,
-    pub generated: bool,
+    /// If the binding was generated, the enums that have more variants than `convert` knows.
+    pub generated: Option<Vec<&'static str>>,
+}
+
+impl Choice {
+    pub fn generated_from(&self) -> Option<Version> {
+        self.generated.as_ref().and(self.headers.as_ref()).map(|set| set.version)
+    }
+
+    pub fn grown(&self) -> &[&'static str] {
+        self.generated.as_deref().unwrap_or(&[])
+    }
 }
 
 pub struct Chooser<'a> {
@@ -35,6 +49,7 @@ impl<'a> Chooser<'a> {
         let value = search.get(VARIABLE).unwrap_or_default();
         let mode = match value.to_string_lossy().trim().to_ascii_lowercase().as_str() {
             _ if cargo::on_docs_rs() => Mode::Bundled,
+            "" if cargo::has_feature("BUNDLED") => Mode::BundledByFeature,
             "" | "auto" => Mode::Auto,
             "headers" => Mode::Headers,
             "bundled" => Mode::Bundled,
@@ -52,7 +67,11 @@ impl<'a> Chooser<'a> {
             return Ok(Choice::default());
         }
         let mut trail = Trail::default();
-        let Some(set) = headers::find(binding, self.search, &mut trail)? else {
+        let headers = headers::find(binding, self.search, &mut trail)?;
+        if self.mode == Mode::BundledByFeature {
+            return Ok(Choice { headers, generated: None });
+        }
+        let Some(set) = headers else {
             if self.mode == Mode::Headers {
                 return Err(not_found(binding, &trail));
             }
@@ -63,7 +82,7 @@ impl<'a> Chooser<'a> {
         let is_named = self.search.get(binding.headers.variable).is_some();
         let has_bindgen = cfg!(feature = "bindgen");
         let generated = match generate(binding, &set) {
-            Ok(()) => true,
+            Ok(grown) => Some(grown),
             Err(reason) if self.mode == Mode::Headers || (is_named && has_bindgen) => {
                 let title = binding.library.title;
                 return Err(format!(
@@ -76,7 +95,7 @@ impl<'a> Chooser<'a> {
                 if has_bindgen || is_named {
                     self.fall_back(binding, reason);
                 }
-                false
+                None
             }
         };
         Ok(Choice { headers: Some(set), generated })
@@ -127,6 +146,6 @@ fn not_found(binding: &Binding, trail: &Trail) -> String {
 use super::generate::generate;
 
 #[cfg(not(feature = "bindgen"))]
-fn generate(_: &Binding, _: &HeaderSet) -> Result<()> {
+fn generate(_: &Binding, _: &HeaderSet) -> Result<Vec<&'static str>> {
     Err("reading headers needs the `bindgen` feature of gpu-infer-sys, which is off".to_owned())
 }

@@ -1,12 +1,12 @@
 //! Finds a complete set of one binding's headers, and reads its version.
 
-use super::cargo;
+use super::{cargo, watch};
 use crate::Result;
 use crate::catalogue::{BINDINGS, Binding, VersionMacros};
-use crate::search::{Goal, Place, Search};
+use crate::search::{Goal, Place, Search, obstacle};
 use crate::version::Version;
 use std::env;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 pub struct HeaderSet {
     pub folders: Vec<PathBuf>,
@@ -31,30 +31,33 @@ pub struct Trail {
 pub fn find(binding: &Binding, search: &Search, trail: &mut Trail) -> Result<Option<HeaderSet>> {
     let variable = binding.headers.variable;
     let Some(list) = search.get(variable) else {
-        let set = search.find(&binding.library.places, Goal::Headers, &mut |place| {
-            let Place::Folders { origin, folders } = place else { return None };
-            trail.looked_in.push(origin);
-            judge(binding, &folders, trail)
+        let mut set = None;
+        search.find(&binding.library.places, Goal::Headers, &mut |place| {
+            let Place::Folders { origin, roots, folders } = place else { return false };
+            trail.looked_in.push(obstacle(&roots, &folders).unwrap_or(origin));
+            set = judge(binding, &folders, trail);
+            set.is_some()
         });
         return set.map_or(Ok(None), |set| add_foundation(binding, set, search, trail));
     };
 
     let mut folders = Vec::new();
     for named in env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()) {
-        let absolute = path::absolute(&named).ok().filter(|path| path.exists());
-        let absolute = absolute.ok_or_else(|| cargo::missing_override(variable, &named))?;
-        folders.extend(search.override_folders(&absolute, Goal::Headers));
+        let named = cargo::existing_override(variable, &named)?;
+        folders.extend(search.override_folders(&named, &binding.library.places, Goal::Headers));
     }
     if let Some(mut set) = judge(binding, &folders, trail) {
         folders.retain(|folder| !set.folders.contains(folder));
-        set.folders.extend(folders);
+        set.folders.extend_from_slice(&folders);
         if let Some(set) = add_foundation(binding, set, search, trail)? {
             return Ok(Some(set));
         }
     }
     let reason = match trail.rejections.last() {
         Some(rejection) => rejection.reason.clone(),
-        None => format!("no {} is in {}", binding.headers.files[0], list.to_string_lossy()),
+        None => obstacle(&[], &folders).unwrap_or_else(|| {
+            format!("no {} is in {}", binding.headers.files[0], list.to_string_lossy())
+        }),
     };
     let title = binding.library.title;
     Err(format!("{variable}: {reason}. Set it to the include folders of {title}, or unset it."))
@@ -64,6 +67,7 @@ pub fn find(binding: &Binding, search: &Search, trail: &mut Trail) -> Result<Opt
 fn judge(binding: &Binding, folders: &[PathBuf], trail: &mut Trail) -> Option<HeaderSet> {
     let main_header = binding.headers.files[0];
     for folder in folders.iter().filter(|folder| folder.join(main_header).is_file()) {
+        watch::installation(folder);
         match complete_set(binding, folder, folders) {
             Ok(set) => return Some(set),
             Err(rejection) => trail.rejections.push(rejection),
@@ -78,19 +82,25 @@ fn complete_set(
     others: &[PathBuf],
 ) -> std::result::Result<HeaderSet, Rejection> {
     let unusable = |reason: String| Rejection { reason, version: None };
-    let main_header = main_folder.join(binding.headers.files[0]);
-    let version = read_version(&main_header, &binding.headers.version).map_err(unusable)?;
+    let folder_of = |file: &str| {
+        let mut candidates = std::iter::once(main_folder).chain(others);
+        candidates.find(|folder| folder.join(file).is_file()).ok_or_else(|| {
+            watch::neighbouring_wheels(main_folder, &binding.library.places);
+            unusable(format!("the headers in {} lack {file}", main_folder.display()))
+        })
+    };
+    let (version_file, macros) = &binding.headers.version;
+    let version_file = folder_of(version_file)?.join(version_file);
+    let version = read_version(&version_file, macros).map_err(unusable)?;
     if !binding.library.supports(version) {
-        let reason = format!("{} is of another version, {version}", main_header.display());
+        let reason = format!("{} is of another version, {version}", version_file.display());
         return Err(Rejection { reason, version: Some(version) });
     }
     let mut folders = vec![main_folder.clone()];
     for file in binding.headers.files {
-        let mut candidates = std::iter::once(main_folder).chain(others);
-        let folder = candidates.find(|folder| folder.join(file).is_file()).ok_or_else(|| {
-            unusable(format!("the headers in {} lack {file}", main_folder.display()))
-        })?;
+        let folder = folder_of(file)?;
         if !folders.contains(folder) {
+            watch::installation(folder);
             folders.push(folder.clone());
         }
     }
@@ -106,18 +116,27 @@ fn add_foundation(
 ) -> Result<Option<HeaderSet>> {
     let Some(vendor) = binding.headers.builds_on else { return Ok(Some(set)) };
     let mut majors: Vec<&Binding> = BINDINGS.iter().filter(|b| b.vendor == vendor).collect();
-    if majors.iter().any(|major| judge(major, &set.folders, &mut Trail::default()).is_some()) {
+    let mut theirs = Trail::default();
+    if majors.iter().any(|major| judge(major, &set.folders, &mut theirs).is_some()) {
         return Ok(Some(set));
     }
     majors.sort_by_key(|major| search.get(major.headers.variable).is_none());
     for major in &majors {
-        if let Some(foundation) = find(major, search, &mut Trail::default())? {
+        if let Some(foundation) = find(major, search, &mut theirs)? {
             set.folders.extend(foundation.folders);
             return Ok(Some(set));
         }
     }
+    // Each major refuses the other's headers, which is no cause.
+    let is_cause = |rejection: &&Rejection| {
+        !rejection.version.is_some_and(|version| majors.iter().any(|b| b.library.supports(version)))
+    };
+    let cause = match theirs.rejections.iter().find(is_cause) {
+        Some(rejection) => format!("cannot be used: {}", rejection.reason),
+        None => "were not found".to_owned(),
+    };
     let reason = format!(
-        "the headers in {} include {vendor}'s, which were not found ({} can name them)",
+        "the headers in {} include {vendor}'s, which {cause} ({} can name them)",
         set.folders[0].display(),
         majors[0].headers.variable,
     );

@@ -3,46 +3,96 @@
 use super::cargo;
 use super::choose::Choice;
 use super::headers::identifiers;
+use super::link::Imports;
 use crate::Result;
-use crate::catalogue::{BINDINGS, Binding};
+use crate::catalogue::{BINDINGS, Binding, Home, feature_name};
+use crate::version::Version;
 use std::env;
 use std::path::Path;
 
-pub fn write_binding(binding: &Binding, choice: &Choice, symbol_suffix: &str) -> Result<()> {
+pub fn write_binding(binding: &Binding, choice: &Choice, imports: &Imports) -> Result<()> {
     let name = binding.key.to_ascii_lowercase();
-    let (source, version) = match &choice.headers {
-        Some(set) if choice.generated => ("Headers", set.version.to_string()),
-        _ => ("Bundled", bundled_version(&name)?),
+    let (source, version) = match choice.generated_from() {
+        Some(version) => ("Headers", version),
+        None => ("Bundled", bundled_version(binding.key)?),
     };
     cargo::metadata(binding, "SOURCE", &source.to_ascii_lowercase());
-    cargo::metadata(binding, "VERSION", &version);
+    cargo::metadata(binding, "VERSION", &version.to_string());
     if let Some(list) = choice.headers.as_ref().and_then(|set| env::join_paths(&set.folders).ok()) {
         cargo::metadata(binding, "INCLUDE", &list.to_string_lossy());
     }
+    let Imports { symbol_suffix, data_library } = imports;
+    let link = data_library.map_or(String::new(), |library| format!("#[link(name = {library:?})]"));
     let text = format!(
-        "source!({source});\nmacro_rules! symbol_suffix {{ () => {{ {symbol_suffix:?} }} }}\n{}",
-        include(&name, choice.generated)
+        "source!({source});\n\
+         macro_rules! symbol_suffix {{ () => {{ {symbol_suffix:?} }} }}\n\
+         macro_rules! import_data {{ ($($item:tt)*) => {{ {link} unsafe extern \"C\" {{ $($item)* }} }} }}\n{}",
+        include(&name, choice.generated.is_some())
     );
     cargo::write_output(&format!("{name}.rs"), &text)
 }
 
-/// A vendor's shared types come from its newest enabled major, or else its newest bundled one.
-pub fn write_shared_types(chosen: &[(&Binding, Choice)]) -> Result<()> {
+/// Each home of shared types, and the `grown` flags of the enums that are in use.
+pub fn write_homes(chosen: &[(&Binding, Choice)]) -> Result<()> {
     println!("cargo::rustc-check-cfg=cfg(grown, values(any()))");
-    let mut written: Vec<&str> = Vec::new();
-    let enabled = chosen.iter().map(|(binding, choice)| (*binding, choice.generated));
-    for (binding, generated) in enabled.chain(BINDINGS.iter().map(|binding| (binding, false))) {
-        let defines_them = !binding.rules.shared.is_empty() && binding.headers.builds_on.is_none();
-        if defines_them && !written.contains(&binding.vendor) {
-            written.push(binding.vendor);
-            let text = include(&format!("{}_shared", binding.key.to_ascii_lowercase()), generated);
-            cargo::write_output(
-                &format!("{}_shared.rs", binding.vendor.to_ascii_lowercase()),
-                &text,
-            )?;
+    let mut grown: Vec<&str> = Vec::new();
+    for (binding, choice) in chosen {
+        for name in choice.grown() {
+            if !binding.rules.homes.iter().any(|home| home.types.contains(name)) {
+                grown.push(name);
+            }
         }
     }
+    for binding in BINDINGS {
+        for home in binding.rules.homes.iter().filter(|home| home.suppliers[0] == binding.key) {
+            let text = match generated_supplier(home, chosen)? {
+                Some((supplier, choice)) => {
+                    grown.extend_from_slice(choice.grown());
+                    include(&generated_home_file(home, supplier), true)
+                }
+                None => include(&home_file(home), false),
+            };
+            cargo::write_output(&format!("{}.rs", home_file(home)), &text)?;
+        }
+    }
+    grown.iter().for_each(|name| println!("cargo::rustc-cfg=grown={name:?}"));
     Ok(())
+}
+
+/// The newest enabled supplier, if it was generated. A feature may only add, so headers that are
+/// older than the bundled ones supply the types only where nothing else uses them.
+fn generated_supplier<'a>(
+    home: &Home,
+    chosen: &'a [(&'a Binding, Choice)],
+) -> Result<Option<(&'a Binding, &'a Choice)>> {
+    let uses = |binding: &Binding| binding.rules.homes.iter().any(|own| own.module == home.module);
+    let is_alone = chosen.iter().filter(|(binding, _)| uses(binding)).count() == 1
+        && !home.other_users.iter().any(|feature| cargo::has_feature(feature));
+    let supplier = chosen.iter().find(|(binding, _)| home.suppliers.contains(&binding.key));
+    let Some((binding, choice)) = supplier else { return Ok(None) };
+    let Some(version) = choice.generated_from() else { return Ok(None) };
+    let is_taken = is_alone || version >= bundled_version(home.suppliers[0])?;
+    Ok(is_taken.then_some((*binding, choice)))
+}
+
+pub fn home_file(home: &Home) -> String {
+    format!("{}_shared", home.module.rsplit(':').next().unwrap_or_default())
+}
+
+pub fn generated_home_file(home: &Home, supplier: &Binding) -> String {
+    format!("{}_of_{}", home_file(home), supplier.key.to_ascii_lowercase())
+}
+
+/// A macro with which this package's tests and `doctor` go through the enabled bindings.
+pub fn write_list(enabled: &[&Binding]) -> Result<()> {
+    let mut calls = String::new();
+    for Binding { key, module, .. } in enabled {
+        let (file, feature) = (key.to_ascii_lowercase(), feature_name(key));
+        calls +=
+            &format!("    $each! {{ {file}, {key:?}, {feature:?}, gpu_infer_sys::{module} }}\n");
+    }
+    let text = format!("macro_rules! each_binding {{ ($each:ident) => {{\n{calls}}} }}\n");
+    cargo::write_output("each_binding.rs", &text)
 }
 
 fn include(name: &str, generated: bool) -> String {
@@ -51,10 +101,12 @@ fn include(name: &str, generated: bool) -> String {
     format!("include!(concat!(env!(\"{root}\"), \"/{folder}/{name}.rs\"));\n")
 }
 
-fn bundled_version(name: &str) -> Result<String> {
-    let file = format!("src/bundled/{name}.rs");
+fn bundled_version(key: &str) -> Result<Version> {
+    let file = format!("src/bundled/{}.rs", key.to_ascii_lowercase());
     let text = cargo::read_text(Path::new(&file))?;
     let parts = text.lines().find_map(|line| line.strip_prefix("header_version!"));
     let parts = parts.ok_or_else(|| format!("{file} names no version; run scripts/regenerate"))?;
-    Ok(identifiers(parts).collect::<Vec<_>>().join("."))
+    let part =
+        |index: usize| identifiers(parts).nth(index).and_then(|n| n.parse().ok()).unwrap_or(0);
+    Ok(Version::new(part(0), part(1), part(2)))
 }

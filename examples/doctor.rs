@@ -5,7 +5,7 @@
 
 use gpu_infer_sys::*;
 use std::env::consts::{ARCH, OS};
-use std::ffi::{CStr, c_char};
+use std::error::Error;
 
 const HEADINGS: [&str; 7] = ["BINDING", "SOURCE", "HEADERS", "LIBRARY", "LACKS", "DEVICES", "FILE"];
 
@@ -16,17 +16,16 @@ struct Row {
 }
 
 macro_rules! row {
-    ($feature:literal, $($module:ident)::+, |$api:ident| $devices:expr) => {{
+    ($feature:literal, $($module:ident)::+) => {{
         use $($module)::+::{Api, HEADER_VERSION, SOURCE};
         let mut cells = vec![$feature.to_owned(), SOURCE.to_string(), HEADER_VERSION.to_string()];
         // SAFETY: what the search finds under a vendor's name is that vendor's library.
         let details = match unsafe { Api::load() } {
-            Ok($api) => {
-                let missing: Vec<&str> = $api.missing().collect();
-                let devices: Result<String, MissingSymbol> = $devices;
-                cells.extend([$api.version().to_string(), missing.len().to_string()]);
-                cells.push(devices.unwrap_or_else(|missing| format!("no {}", missing.name())));
-                cells.push($api.path().display().to_string());
+            Ok(api) => {
+                let missing: Vec<&str> = api.missing().collect();
+                cells.extend([api.version().to_string(), missing.len().to_string()]);
+                cells.push(devices($feature).unwrap_or_else(|error| format!("none: {error}")));
+                cells.push(api.path().display().to_string());
                 if missing.is_empty() { String::new() } else { format!("lacks {}", missing.join(", ")) }
             }
             Err(error) => {
@@ -38,54 +37,44 @@ macro_rules! row {
     }};
 }
 
-macro_rules! runtime_row {
-    ($feature:literal, $($module:ident)::+, $count:ident, $describe:ident) => {
-        row!($feature, $($module)::+, |api| {
-            let mut count = 0;
-            // SAFETY: the pointer is to a live integer, and the description is a static C string.
-            unsafe {
-                api.$count(&mut count).and_then(|status| match status.result() {
-                    Ok(()) => Ok(count.to_string()),
-                    Err(status) => Ok(format!("none: {}", text(api.$describe(status)?))),
-                })
-            }
-        })
-    };
-}
-
-unsafe fn text(c_string: *const c_char) -> String {
-    // SAFETY: passed on to the caller.
-    unsafe { CStr::from_ptr(c_string) }.to_string_lossy().into_owned()
-}
-
-/// cuTENSOR cannot count devices, but tells whether it can use the current one.
-#[cfg(feature = "cutensor-mg")]
-fn cutensor_device(api: &cutensor_mg::Api) -> Result<String, MissingSymbol> {
-    let mut handle = std::ptr::null_mut();
-    // SAFETY: the handle is destroyed only if it was made, and the description is static.
+/// What a library that has loaded says of the devices, if it can tell.
+#[allow(unused_unsafe, unused_variables, unreachable_code, clippy::match_single_binding)]
+fn devices(feature: &str) -> Result<String, Box<dyn Error>> {
+    let count: &mut i32 = &mut 0;
+    // SAFETY: the libraries are the vendors', and each pointer is to a live value.
     unsafe {
-        Ok(match api.cutensorCreate(&mut handle)?.result() {
-            Ok(()) => api.cutensorDestroy(handle).map(|_| "usable".to_owned())?,
-            Err(status) => format!("none: {}", text(api.cutensorGetErrorString(status)?)),
-        })
+        match feature {
+            #[cfg(feature = "hip-6")]
+            "hip-6" => hip::v6::Api::load()?.hipGetDeviceCount(count)?.result()?,
+            #[cfg(feature = "hip-7")]
+            "hip-7" => hip::v7::Api::load()?.hipGetDeviceCount(count)?.result()?,
+            #[cfg(feature = "cuda-12")]
+            "cuda-12" => cuda::v12::Api::load()?.cudaGetDeviceCount(count)?.result()?,
+            #[cfg(feature = "cuda-13")]
+            "cuda-13" => cuda::v13::Api::load()?.cudaGetDeviceCount(count)?.result()?,
+            #[cfg(feature = "cutensor-mg")]
+            "cutensor-mg" => {
+                let (api, mut handle) = (cutensor_mg::Api::load()?, std::ptr::null_mut());
+                api.cutensorCreate(&mut handle)?.result()?;
+                api.cutensorDestroy(handle)?.result()?;
+                return Ok("usable".to_owned());
+            }
+            _ => return Ok("-".to_owned()),
+        }
     }
+    Ok(count.to_string())
 }
+
+include!(concat!(env!("OUT_DIR"), "/each_binding.rs"));
 
 fn main() {
     let mut rows: Vec<Row> = Vec::new();
-    // HIP goes first: conda's build needs a newer libstdc++ than the others would bring in.
-    #[cfg(feature = "hip-6")]
-    rows.push(runtime_row!("hip-6", hip::v6, hipGetDeviceCount, hipGetErrorString));
-    #[cfg(feature = "hip-7")]
-    rows.push(runtime_row!("hip-7", hip::v7, hipGetDeviceCount, hipGetErrorString));
-    #[cfg(feature = "cuda-12")]
-    rows.push(runtime_row!("cuda-12", cuda::v12, cudaGetDeviceCount, cudaGetErrorString));
-    #[cfg(feature = "cuda-13")]
-    rows.push(runtime_row!("cuda-13", cuda::v13, cudaGetDeviceCount, cudaGetErrorString));
-    #[cfg(feature = "cutensor-mg")]
-    rows.push(row!("cutensor-mg", cutensor_mg, |api| cutensor_device(api)));
-    #[cfg(feature = "triton")]
-    rows.push(row!("triton", triton, |api| Ok("runs on the CPU too".to_owned())));
+    macro_rules! add_row {
+        ($file:ident, $key:literal, $feature:literal, $($module:ident)::+) => {
+            rows.push(row!($feature, $($module)::+));
+        };
+    }
+    each_binding!(add_row);
 
     println!("gpu-infer-sys {} on {ARCH} {OS}\n", env!("CARGO_PKG_VERSION"));
     let headings = HEADINGS.map(String::from);

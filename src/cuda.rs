@@ -3,7 +3,7 @@
 //!
 //! The majors give the same symbols different signatures and layouts, so no name here moves to
 //! "the current one". Streams, events, the status code, the data types and the memory enums are
-//! defined once, from the newest enabled major, and pass between the majors and cuTENSORMg.
+//! defined once, from the newest major, and pass between the majors and cuTENSORMg.
 //!
 //! ```
 //! use gpu_infer_sys::cuda::{cudaError_t, raw};
@@ -13,7 +13,7 @@
 //! assert_eq!(raw::cudaError_t(123_456).to_string(), "123456");
 //! ```
 
-// The majors declare the same symbols; `build/link.rs` keeps them apart.
+// The majors declare the same symbols; `build/link` keeps them apart.
 #![allow(clashing_extern_declarations)]
 // C's names and parameter lists; rustdoc alone gets the generated items' documentation.
 #![allow(nonstandard_style, missing_docs, unused_parens)]

@@ -58,6 +58,8 @@ extern crate alloc;
 mod macros;
 
 #[cfg(feature = "load")]
+mod binary;
+#[cfg(feature = "load")]
 mod catalogue;
 mod enum_names;
 #[cfg(feature = "load")]
@@ -70,11 +72,11 @@ mod source;
 mod version;
 
 pub mod convert;
-#[cfg(any(feature = "cuda-12", feature = "cuda-13", feature = "cutensor-mg"))]
+#[cfg(feature = "cuda")]
 pub mod cuda;
 #[cfg(feature = "cutensor-mg")]
 pub mod cutensor_mg;
-#[cfg(any(feature = "hip-6", feature = "hip-7"))]
+#[cfg(feature = "hip")]
 pub mod hip;
 #[cfg(feature = "triton")]
 pub mod triton;
@@ -86,13 +88,13 @@ pub use num_enum;
 pub use source::Source;
 pub use version::Version;
 
-#[cfg(any(feature = "cuda-12", feature = "cuda-13", feature = "cutensor-mg"))]
+#[cfg(feature = "cuda")]
 #[doc(inline)]
 pub use cuda::cudaMemoryType;
 #[cfg(feature = "cutensor-mg")]
 #[doc(inline)]
 pub use cutensor_mg::cutensorMgHostDevice_t;
-#[cfg(any(feature = "hip-6", feature = "hip-7"))]
+#[cfg(feature = "hip")]
 #[doc(inline)]
 pub use hip::{hipGraphMemAttributeType, hipMemRangeAttribute};
 #[cfg(feature = "triton")]

@@ -9,7 +9,7 @@
     feature = "hip-6",
     feature = "hip-7"
 ))]
-#![allow(unused_imports, unused_macros)]
+#![allow(unused_imports, unused_macros, unused_variables)]
 
 use gpu_infer_sys::{ParseEnumError, cuda, hip};
 use std::any::type_name;
@@ -21,7 +21,7 @@ const SEED: u64 = 0x5EED;
 /// An enumerator's section, C name and value.
 type Enumerator = (&'static str, &'static str, i64);
 
-fn check_enum<E, Raw, N>(all: &[E], raw: fn(N) -> Raw, listed: &[Enumerator])
+fn check_enum<E, Raw, N>(all: &[E], raw: fn(N) -> Raw, listed: &[Enumerator], markers: &[i64])
 where
     E: Copy + Debug + Display + PartialEq + FromStr<Err = ParseEnumError>,
     E: TryFrom<N> + TryFrom<Raw> + Into<N> + Into<Raw>,
@@ -47,7 +47,7 @@ where
         assert!(expected.is_none_or(|variant| Into::<Raw>::into(variant) == raw(number)));
         let name = listed
             .iter()
-            .find(|row| row.2 == wide)
+            .find(|row| row.2 == wide && !markers.contains(&wide))
             .map_or(wide.to_string(), |row| row.1.to_owned());
         assert_eq!(format!("{:?}", raw(number)), name);
     }
@@ -111,115 +111,135 @@ macro_rules! header_version {
 macro_rules! opaque {
     ($($ignored:tt)*) => {};
 }
+macro_rules! members {
+    ($($ignored:tt)*) => {};
+}
 macro_rules! bit_fields {
     ($($ignored:tt)*) => {};
 }
 
 macro_rules! enums {
-    (manual $manual:literal; raw $imports:tt $(
+    (raw $imports:tt $(@manual $manual:tt $(
         $(#[$doc:meta])* $kind:ident $name:ident($repr:ident) $(as $($alias:ident),+)? $(=> $rust:ident $c:literal)?
-        {$(
+        $(marker $marker:literal)* {$(
             $(@$section:ident)? $(#[$inner:meta])* $enumerator:ident = $value:literal $(=> $variant:ident $($text:literal)?)?,
         )*}
-    )*) => {
-        fn enums(found: &mut Found) {$(
-            one_enum!(found, $kind, $name, $($rust)? $name, [$((stringify!($($section)?), stringify!($enumerator), $value)),*]);
-        )*}
+    )*)*) => {
+        fn enums(found: &mut Found) {$($(
+            one_enum!(found, $kind, $name, $($rust)? $name, [$((stringify!($($section)?), stringify!($enumerator), $value)),*], [$($marker),*]);
+        )*)*}
     };
 }
 
 macro_rules! one_enum {
     ($found:ident, mask, $($ignored:tt)*) => {};
-    ($found:ident, $kind:ident, $raw:ident, $rust:ident $($unused:ident)?, $listed:expr) => {
+    ($found:ident, $kind:ident, $raw:ident, $rust:ident $($unused:ident)?, $listed:expr, $markers:expr) => {
         $found.rust_enums.push(type_name::<module::$rust>());
-        $found.enum_checks.push(|| check_enum(module::$rust::ALL, module::raw::$raw, &$listed));
+        $found.enum_checks.push(|| {
+            check_enum(module::$rust::ALL, module::raw::$raw, &$listed, &$markers);
+            assert!(module::$rust::ALL.iter().all(|&variant| variant.to_raw() == variant.into()));
+        });
     };
 }
 
 macro_rules! records {
-    (manual $manual:literal; $(
+    ($(@manual $manual:tt $(
         $(#[$attribute:meta])* $keyword:ident $name:ident { $($(#[$doc:meta])* $field:ident: $ty:ty,)* }
-    )*) => {
+    )*)*) => {
         fn records(found: &mut Found) {
             fn pointee<T, F>(_: unsafe fn(*const T) -> *const F) -> &'static str { type_name::<F>() }
-            $(
+            $($(
                 found.record_checks.push(check_record::<module::$name>);
                 // SAFETY: the closure is never called.
                 $(found.abi_types.push(pointee(|record: *const module::$name| unsafe { &raw const (*record).$field }));)*
-            )*
+            )*)*
         }
     };
 }
 
 macro_rules! aliases {
-    (manual $manual:literal; $($(#[$doc:meta])* $name:ident = $ty:ty;)*) => {
+    ($(@manual $manual:tt $($(#[$doc:meta])* $name:ident = $ty:ty;)*)*) => {
         fn aliases(found: &mut Found) {
-            found.abi_types.extend([$(type_name::<module::$name>()),*]);
+            found.abi_types.extend([$($(type_name::<module::$name>(),)*)*]);
         }
     };
 }
 
 macro_rules! constants {
-    (manual $manual:literal; $($(#[$doc:meta])* $name:ident: $ty:ty = $value:expr;)*) => {
+    ($(@manual $manual:tt $($(#[$doc:meta])* $name:ident: $ty:ty = $value:expr;)*)*) => {
         fn constants(found: &mut Found) {
-            found.abi_types.extend([$(std::any::type_name_of_val(&module::$name)),*]);
+            found.abi_types.extend([$($(std::any::type_name_of_val(&module::$name),)*)*]);
         }
     };
 }
 
 macro_rules! entry_points {
-    (manual $manual:literal; $($(#[$doc:meta])* fn $name:ident $parameters:tt $(-> $returns:ty)?;)*) => {
+    ($(@manual $manual:tt $($(#[$doc:meta])* fn $name:ident $parameters:tt $(-> $returns:ty)?;)*)*) => {
         fn entry_points(found: &mut Found) {
-            found.abi_types.extend([$(type_name::<module::plugin::$name>()),*]);
+            found.abi_types.extend([$($(type_name::<module::plugin::$name>(),)*)*]);
         }
     };
 }
 
+macro_rules! checked_functions {
+    ($($list:tt)*) => { functions! { $($list)* } };
+}
+
 macro_rules! functions {
-    (manual $manual:literal; library $library:ident;
-        $($(#[$doc:meta])* fn $name:ident($($parameter:ident: $ty:ty),*) $(-> $returns:ty)? $(= $symbol:literal)?;)*
-        @data { $($(#[$data_doc:meta])* static $data:ident: $data_ty:ty;)* }
+    (library $library:ident;
+        $($(@unchecked)? @manual $manual:tt $(
+            $(#[$doc:meta])* fn $name:ident($($parameter:ident: $ty:ty),*) $(-> $returns:ty)? $(= $symbol:literal)?;
+        )*)*
+        @data $(@manual $data_manual:tt $($(#[$data_doc:meta])* static $data:ident: $data_ty:ty;)*)*
     ) => {
-        fn functions(found: &mut Found) {$({
+        fn functions(found: &mut Found) {$($({
             type Signature = unsafe extern "C" fn($($ty),*) $(-> $returns)?;
             const _: Signature = module::$name;
             found.abi_types.push(type_name::<Signature>());
-        })*
-            $(found.abi_types.push(type_name::<$data_ty>());)*
+        })*)*
+            $($(found.abi_types.push(type_name::<$data_ty>());)*)*
         }
     };
 }
 
 macro_rules! declarations {
-    ($($file:ident: $module:path,)*) => {
-        $(mod $file {
+    ($file:ident, $key:literal, $feature:literal, $module:path) => {
+        mod $file {
+            use self::module::*;
             use super::{Found, check_enum, check_record, sections::*, type_name};
             use $module as module;
-            use self::module::*;
             include!(concat!(env!("OUT_DIR"), "/", stringify!($file), ".rs"));
 
             pub fn collect(found: &mut Found) {
-                [enums, records, aliases, constants, entry_points, functions].iter().for_each(|section| section(found));
+                [enums, records, aliases, constants, entry_points, functions]
+                    .iter()
+                    .for_each(|section| section(found));
             }
-        })*
-
-        fn everything() -> Found {
-            let mut found = Found::default();
-            $($file::collect(&mut found);)*
-            found
         }
     };
 }
 
-declarations! {
-    triton: gpu_infer_sys::triton,
-    cuda_shared: gpu_infer_sys::cuda,
-    cuda_12: gpu_infer_sys::cuda::v12,
-    cuda_13: gpu_infer_sys::cuda::v13,
-    cutensor_mg: gpu_infer_sys::cutensor_mg,
-    hip_shared: gpu_infer_sys::hip,
-    hip_6: gpu_infer_sys::hip::v6,
-    hip_7: gpu_infer_sys::hip::v7,
+/// The bindings, and the homes of the enums that they share.
+macro_rules! each_list {
+    ($each:ident) => {
+        each_binding!($each);
+        $each! { cuda_shared, "", "", gpu_infer_sys::cuda }
+        $each! { hip_shared, "", "", gpu_infer_sys::hip }
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/each_binding.rs"));
+each_list!(declarations);
+
+fn everything() -> Found {
+    let mut found = Found::default();
+    macro_rules! collect {
+        ($file:ident, $($rest:tt)*) => {
+            $file::collect(&mut found);
+        };
+    }
+    each_list!(collect);
+    found
 }
 
 #[test]

@@ -135,3 +135,90 @@ fn a_program_that_aborts_on_panic_runs_silently_with_no_library() {
     assert_eq!(outcome.stderr, "");
     assert_eq!(outcome.success(), "CUDA runtime 13");
 }
+
+#[test]
+fn with_no_library_a_shared_library_that_calls_it_does_not_link_either() {
+    let source = cuda_13_version().replace("fn main", "#[unsafe(no_mangle)] extern \"C\" fn call");
+    let consumer = Consumer::new("cuda-13 link-cuda", "fn main() {}").file("src/lib.rs", &source);
+    let consumer = consumer.manifest("[lib]\ncrate-type = ['cdylib']\n");
+    for linker in ["", "-- -Clink-arg=-fuse-ld=bfd"] {
+        let errors = consumer.cargo(&format!("rustc --lib {linker}")).failure();
+        assert_mentions(errors, &["needs CUDA runtime 13"]);
+    }
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn a_program_that_links_cuda_12_itself_says_so_when_13_is_enabled_too() {
+    let folder = library("CUDA_12").with_file_name("");
+    let script = format!(
+        r#"fn main() {{
+            println!("cargo::rustc-link-search={{}}", {folder:?});
+            println!("cargo::rustc-link-lib=static=cudart_static");
+        }}"#
+    );
+    let main = printing_version("cuda::v12", "cudaRuntimeGetVersion");
+    let consumer = Consumer::new("cuda-12 cuda-13", &main).file("build.rs", &script);
+    assert_mentions(consumer.cargo("build").failure(), &["cudaRuntimeGetVersion@libcudart.so.12"]);
+    let consumer = consumer.env("GPU_INFER_SYS_PROVIDED", "CUDA_12");
+    assert_eq!(build_and_run(&consumer), "12090");
+    let errors = consumer.file("src/main.rs", BOTH_CUDAS).cargo("build").failure();
+    assert_mentions(errors, &["needs CUDA runtime 13, which GPU_INFER_SYS_PROVIDED does not name"]);
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn the_static_archive_alone_links_for_its_own_major_only() {
+    let folder = Scratch::new();
+    let archive = |key| {
+        let name = "libcudart_static.a";
+        folder.copy(&format!("{key}/lib/{name}"), &library(key).with_file_name(name))
+    };
+    let (twelve, thirteen) = (archive("CUDA_12"), archive("CUDA_13"));
+    let consumer = Consumer::new("cuda-13 link-cuda-static", &cuda_13_version());
+    let consumer =
+        consumer.env("CUDA_PATH", folder.path("CUDA_12")).env("CUDA_HOME", folder.path("CUDA_13"));
+    assert_eq!(build_and_run(&consumer), "13050");
+    let consumer = consumer.env("GPU_INFER_SYS_CUDA_13_LIB", thirteen);
+    assert_eq!(build_and_run(&consumer), "13050");
+    let errors = consumer.env("GPU_INFER_SYS_CUDA_13_LIB", twelve).cargo("build").failure();
+    assert_mentions(errors, &["libcudart_static.a is of another version"]);
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn an_empty_or_32_bit_file_is_passed_over_for_a_good_one() {
+    let folder = Scratch::new();
+    folder.write("empty/lib/libcudart.so.13", "");
+    let mut bytes = std::fs::read(library("CUDA_13")).unwrap();
+    bytes[4] = 1;
+    folder.write("narrow/lib/libcudart.so.13", bytes);
+    let good = sdk("cuda-13/nvidia/cu13");
+    let roots = std::env::join_paths([&folder.path("empty"), &folder.path("narrow"), &good]);
+    let consumer = Consumer::new("cuda-13 link-cuda", &cuda_13_version());
+    let consumer =
+        consumer.env("CUDA_PATH", roots.unwrap()).env("LD_LIBRARY_PATH", good.join("lib"));
+    assert_eq!(consumer.cargo("run").success(), "13050");
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn cutensor_is_linked_from_the_folder_of_the_cuda_major_in_use() {
+    let root = Scratch::new();
+    for major in ["12", "13"] {
+        root.link(&format!("lib/{major}"), sdk("cutensor/cutensor/lib"));
+    }
+    let script = r#"fn main() {
+        println!("cargo::warning={}.", std::env::var("DEP_GPU_INFER_SYS_CUTENSOR_MG_LIB_DIR").unwrap());
+    }"#;
+    for (features, installed, folder) in [
+        ("cuda-12", "CUDA_13", "lib/12."),
+        ("cuda-12 cuda-13", "CUDA_12", "lib/12."),
+        ("cuda-12 cuda-13", "CUDA_13", "lib/13."),
+    ] {
+        let consumer = Consumer::new(&format!("{features} link-cutensor-mg"), "fn main() {}");
+        let consumer = consumer.file("build.rs", script).env("CUTENSOR_ROOT", root.root());
+        let consumer = consumer.env("CUDA_HOME", library(installed).with_file_name(""));
+        assert_mentions(consumer.cargo("check").stderr, &[folder]);
+    }
+}

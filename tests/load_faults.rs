@@ -12,21 +12,15 @@ mod support;
 
 use gpu_infer_sys::cuda::v13::Api;
 use gpu_infer_sys::{LoadError, Version, hip, triton};
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Barrier;
 use std::{env, ptr, thread};
-use support::{Scratch, assert_mentions, isolated};
+use support::{Scratch, assert_mentions, isolated, set_variable as set};
 
 const OVERRIDE: &str = "GPU_INFER_SYS_CUDA_13_LIB";
 
 fn cudart(tree: &Scratch, name: &str, version: u32) -> PathBuf {
     tree.mock(name, "cudart.c", &[&format!("-DVERSION={version}")])
-}
-
-fn set(name: &str, value: impl AsRef<OsStr>) {
-    // SAFETY: only called in an isolated test, while no other thread reads the environment.
-    unsafe { env::set_var(name, value) }
 }
 
 fn load() -> Result<&'static Api, LoadError> {
@@ -70,9 +64,9 @@ fn open_says_why_it_refuses_a_file() {
             tree.mock("broken.so", "cudart.c", &["-DVERSION=13000", "-DNEEDS=absent"]),
             "undefined symbol: absent",
         ),
-        (tree.write("text.so", "not a library"), "file too short"),
+        (tree.write("text.so", "not a library"), "is not an ELF library"),
         (tree.link("dangling.so", "gone"), "No such file"),
-        (tree.path("nul\0.so"), "C string"),
+        (tree.path("nul\0.so"), "NUL byte"),
     ];
     for (file, reason) in cases {
         assert_mentions(open(&file).unwrap_err(), &[&file.display().to_string(), reason, OVERRIDE]);
@@ -179,7 +173,7 @@ fn an_absent_library_lists_every_place_and_the_working_folder_is_none() {
             &error,
             &["cannot open shared object file", &format!("set {}", error.variable())],
         );
-        assert!(error.attempts().all(|(_, reason)| !reason.contains("too short")), "{error}");
+        assert!(error.attempts().all(|(_, reason)| !reason.contains("ELF")), "{error}");
     });
 }
 

@@ -15,14 +15,18 @@ use gpu_infer_sys::cuda::{v12, v13};
 use gpu_infer_sys::hip::v6;
 use gpu_infer_sys::{Version, cutensor_mg, triton};
 use std::fmt::Display;
-use std::{env, ptr};
-use support::{Scratch, assert_mentions, clean, examples, isolated, library, run, sdk, text};
+use std::ptr;
+use support::*;
 
 macro_rules! open {
     ($module:ident, $key:literal) => {
         // SAFETY: it is the vendor's library.
         unsafe { $module::Api::open(library($key)) }.unwrap()
     };
+}
+
+fn header(key: &str, file: &str) -> String {
+    String::from_utf8_lossy(&std::fs::read(headers(key)[0].join(file)).unwrap()).into_owned()
 }
 
 /// The variants for which the library has another string than we do.
@@ -69,10 +73,10 @@ fn cuda_13_agrees() {
 #[ignore = "needs the pinned SDKs"]
 fn cuda_12_agrees() {
     // The status type is CUDA 13's, which has more codes.
-    let declared = include_str!("../src/bundled/cuda_12_shared.rs");
+    let declared = header("CUDA_12", "driver_types.h");
     let mut differences = cuda_answers!(v12, "CUDA_12", 12090);
     differences
-        .retain(|line| declared.contains(&format!(" {} =", line.split(':').next().unwrap())));
+        .retain(|line| declared.contains(&format!("  {} ", line.split(':').next().unwrap())));
     assert_eq!(differences, [""; 0]);
 }
 
@@ -108,9 +112,9 @@ fn hip_library_agrees() {
         }
         assert_eq!(number, 60_342_134);
 
-        let declared = include_str!("../src/bundled/hip_6_shared.rs");
+        let declared = header("HIP_6", "hip/hip_runtime_api.h");
         let mut all = v6::hipError_t::ALL.to_vec();
-        all.retain(|status| declared.contains(&format!(" {status} =")));
+        all.retain(|status| declared.contains(&format!("  {status} ")));
         let differences = disagreeing(&all, |status| {
             // SAFETY: it takes any status.
             text(unsafe { api.hipGetErrorName(status.into()) }.unwrap())
@@ -188,11 +192,8 @@ fn real_libraries_of_another_major_are_refused_under_any_name() {
     let twelve = tree.copy("libcudart.so.13", &library("CUDA_12"));
     // SAFETY: they are the vendor's libraries.
     unsafe {
-        // Without a driver, CUDA 11 does not even tell its version.
-        let refusal = v12::Api::open(eleven).unwrap_err().to_string();
-        let reasons = ["another version, 11.8.0", "cannot tell its version"];
-        assert!(reasons.iter().any(|reason| refusal.contains(reason)), "{refusal}");
-        assert_mentions(v13::Api::open(twelve).unwrap_err(), &["another version, 12.9.0"]);
+        assert_mentions(v12::Api::open(eleven).unwrap_err(), &["it is libcudart.so.11.0, not"]);
+        assert_mentions(v13::Api::open(twelve).unwrap_err(), &["it is libcudart.so.12, not"]);
         assert_mentions(v13::Api::open(library("TRITON")).unwrap_err(), &["is another library"]);
     }
 }
@@ -219,10 +220,7 @@ fn the_oldest_library_of_a_major_lacks_only_newer_functions() {
 fn hip_library_and_all_the_others_share_one_process() {
     isolated(60, || {
         for key in ["HIP_6", "TRITON", "CUDA_12", "CUDA_13", "CUTENSOR_MG"] {
-            // SAFETY: no other thread reads the environment.
-            unsafe {
-                env::set_var(format!("GPU_INFER_SYS_{key}_LIB"), library(key).parent().unwrap())
-            };
+            set_variable(&format!("GPU_INFER_SYS_{key}_LIB"), library(key).parent().unwrap());
         }
         let (mut hip, mut twelve, mut thirteen, mut api) = (0, 0, 0, (0, 0));
         // SAFETY: they are the vendors' libraries, and the pointers are live.
@@ -288,7 +286,7 @@ fn doctor_says_where_it_looked() {
         &report,
         &["BINDING", "hip-7: cannot load HIP 7", "/no/such/file", "GPU_INFER_SYS_HIP_7_LIB"],
     );
-    assert_eq!(report.lines().filter(|line| line.contains(" bundled ")).count(), 6);
+    assert_eq!(report.lines().filter(|line| line.contains(" bundled ")).count(), keys().count());
 }
 
 #[test]
@@ -302,4 +300,38 @@ fn the_pointer_example_reports_host_memory_without_a_gpu() {
         report,
         &["CUDA 13: cudaError", "No GPU", "memory type CPU, id 0; cuTENSORMg device -1"],
     );
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn a_failed_try_of_cuda_13_leaves_the_choice_of_cuda_12_alone() {
+    isolated(60, || {
+        set_variable("GPU_INFER_SYS_CUDA_13_LIB", sdk("cuda-12.0/nvidia/cuda_runtime"));
+        set_variable("CUDA_PATH", sdk("cuda-12/nvidia/cuda_runtime"));
+        // SAFETY: they are the vendor's libraries.
+        let (_, twelve) = unsafe { (v13::Api::load().unwrap_err(), v12::Api::load().unwrap()) };
+        assert_eq!((twelve.version(), twelve.missing().len()), (Version::new(12, 9, 0), 0));
+    });
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs, strace, and conda for HIP"]
+fn loading_the_hip_library_does_not_start_it() {
+    let main = r#"fn main() {
+        use gpu_infer_sys::hip::{v6, v7};
+        let api = unsafe { v7::Api::load().unwrap_err(); v6::Api::load() }.unwrap();
+        print!("{api:?}");
+        if std::env::args().len() > 1 { api.version(); }
+    }"#;
+    let consumer = Consumer::new("hip-6 hip-7 load", main);
+    consumer.cargo("build").success();
+    let opens_the_device = |arguments: &[&str]| {
+        let mut strace = clean("strace");
+        strace.args(["-f", "-e", "trace=openat"]).arg(work_folder("consumers/debug/consumer"));
+        let outcome = run(strace.args(arguments).env("ROCM_PATH", sdk("hip-6")));
+        let opens = outcome.stderr.contains("/dev/kfd");
+        outcome.success();
+        opens
+    };
+    assert_eq!([opens_the_device(&[]), opens_the_device(&["version"])], [false, true]);
 }

@@ -139,3 +139,25 @@ fn bit_fields_keep_their_neighbours() {
     arch.set_hasDoubles(0);
     assert_eq!((arch.hasDoubles(), arch.hasWarpVote()), (0, 1));
 }
+
+#[test]
+fn a_marker_keeps_its_name_and_its_raw_value_prints_as_a_number() {
+    assert_eq!(hip::hipError_t::hipErrorTbd.to_string(), "hipErrorTbd");
+    assert_eq!(hip::raw::hipError_t::hipErrorTbd.to_string(), "1054");
+    assert_eq!(format!("{:?}", cuda::raw::cudaError::cudaErrorApiFailureBase), "10000");
+    assert_eq!(cutensor_mg::raw::cutensorMgContractionFindAttribute_t(65535).to_string(), "65535");
+}
+
+#[test]
+fn raw_values_and_masks_can_be_made_in_constants() {
+    use cuda::v13::{cudaGraphicsMapFlags as Choice, raw::cudaGraphInstantiateFlags as Mask};
+    const GPU: triton::raw::TRITONSERVER_MemoryType = MemoryType::Gpu.to_raw();
+    const BOTH: Mask =
+        Mask::cudaGraphInstantiateFlagUpload.union(Mask::cudaGraphInstantiateFlagDeviceLaunch);
+    assert_eq!((GPU.0, u32::from(BOTH)), (2, 6));
+
+    let read_only = Choice::cudaGraphicsMapFlagsReadOnly;
+    assert_eq!(Choice::try_from(read_only.to_raw() | read_only.to_raw()), Ok(read_only));
+    assert!(Choice::try_from(3).is_err());
+    assert_eq!(triton::TRITONSERVER_REQUEST_FLAG_SEQUENCE_END, 2_u32);
+}

@@ -1,16 +1,12 @@
 //! The search, on fake trees of each layout. It takes its machine as data, so none is needed.
 
-#[path = "../src/catalogue/mod.rs"]
-mod catalogue;
-#[path = "../src/search.rs"]
+#[path = "../src/search/mod.rs"]
 mod search;
 mod support;
-#[path = "../src/version.rs"]
-mod version;
 
 use catalogue::*;
 use search::{Goal, Place, Search};
-use support::Scratch;
+use support::{Scratch, catalogue};
 
 #[derive(Clone, Copy)]
 struct Machine<'a> {
@@ -19,9 +15,16 @@ struct Machine<'a> {
     arch: &'a str,
     windows: bool,
     cross_from: Option<&'a str>,
+    runtime_major: Option<u32>,
 }
 
-const LINUX: Machine = Machine { variables: &[], arch: "x86_64", windows: false, cross_from: None };
+const LINUX: Machine = Machine {
+    variables: &[],
+    arch: "x86_64",
+    windows: false,
+    cross_from: None,
+    runtime_major: None,
+};
 const WINDOWS: Machine = Machine { variables: &[("ProgramFiles", "@/PF")], windows: true, ..LINUX };
 
 /// Makes the files, and lists in order those that the search would try.
@@ -32,12 +35,18 @@ fn found(machine: Machine, binding: &Binding, goal: Goal, files: &[&str]) -> Vec
         let (_, value) = machine.variables.iter().find(|pair| pair.0 == name)?;
         Some(value.replace('@', tree.root().to_str().unwrap()).into())
     };
-    let Machine { arch, windows, cross_from, .. } = machine;
-    let search =
-        Search { variable: &variable, file_system_root: tree.root(), arch, windows, cross_from };
+    let Machine { arch, windows, cross_from, runtime_major, .. } = machine;
+    let search = Search {
+        variable: &variable,
+        file_system_root: tree.root(),
+        arch,
+        windows,
+        cross_from,
+        runtime_major,
+    };
 
     let mut tried = Vec::new();
-    search.find::<()>(&binding.library.places, goal, &mut |place| {
+    search.find(&binding.library.places, goal, &mut |place| {
         match place {
             Place::Process => tried.push("process".to_owned()),
             Place::SystemLoader => tried.push("loader".to_owned()),
@@ -46,15 +55,18 @@ fn found(machine: Machine, binding: &Binding, goal: Goal, files: &[&str]) -> Vec
                     Goal::Headers => {
                         binding.headers.files.iter().map(|name| folder.join(name)).collect()
                     }
-                    _ => search.library_files(folder, &binding.library.file),
+                    _ => search.library_files(folder, &binding.library),
                 });
                 let files = files.filter(|file| file.exists());
-                tried.extend(
-                    files.map(|file| file.strip_prefix(tree.root()).unwrap().display().to_string()),
-                );
+                for file in files {
+                    let file = file.strip_prefix(tree.root()).unwrap().display().to_string();
+                    if !tried.contains(&file) {
+                        tried.push(file);
+                    }
+                }
             }
         }
-        None
+        false
     });
     tried
 }
@@ -73,6 +85,8 @@ fn loading_follows_the_documented_order() {
         ("CUDA_TOOLKIT_PATH", "@/d"),
         ("VIRTUAL_ENV", "@/venv"),
         ("CONDA_PREFIX", "@/conda"),
+        ("NVHPC_ROOT", "@/hpc"),
+        ("HOME", "@/home"),
     ];
     let order = [
         "process",
@@ -88,6 +102,12 @@ fn loading_follows_the_documented_order() {
         "usr/local/cuda-13.9/lib64/libcudart.so.13",
         "opt/cuda/lib64/libcudart.so.13",
         "usr/lib/x86_64-linux-gnu/libcudart.so.13",
+        "hpc/cuda/lib64/libcudart.so.13",
+        "hpc/cuda/13.0/lib64/libcudart.so.13",
+        "home/.local/lib/python3.12/site-packages/nvidia/cu13/lib/libcudart.so.13",
+        "usr/local/lib/python3.12/dist-packages/nvidia/cu13/lib/libcudart.so.13",
+        "usr/lib/python3/dist-packages/nvidia/cu13/lib/libcudart.so.13",
+        "usr/lib64/python3.12/site-packages/nvidia/cu13/lib/libcudart.so.13",
     ];
     assert_finds_in_order(Machine { variables, ..LINUX }, &CUDA_13, Goal::Load, &order);
 }
@@ -97,6 +117,7 @@ fn each_vendor_has_its_variables_and_roots() {
     let variables = &[
         ("ROCM_PATH", "@/r"),
         ("HIP_PATH", "@/h"),
+        ("ROCM_HOME", "@/home"),
         ("CUTENSOR_ROOT", "@/t"),
         ("VIRTUAL_ENV", "@/v"),
     ];
@@ -106,6 +127,10 @@ fn each_vendor_has_its_variables_and_roots() {
         "h/lib/libamdhip64.so",
         "opt/rocm/lib/libamdhip64.so.7",
         "opt/rocm-7.1.0/lib/libamdhip64.so.7.1.70100",
+        "home/lib/libamdhip64.so.7",
+        "r/core-7.14/lib/libamdhip64.so.7",
+        "opt/rocm/core-7.15/lib/libamdhip64.so.7",
+        "opt/rocm/core-7.14/lib/libamdhip64.so.7",
     ];
     assert_finds_in_order(machine, &HIP_7, Goal::Link, &hip);
     let cutensor = [
@@ -115,6 +140,9 @@ fn each_vendor_has_its_variables_and_roots() {
         "usr/lib/x86_64-linux-gnu/libcutensor/13/libcutensorMg.so.2",
     ];
     assert_finds_in_order(machine, &CUTENSOR_MG, Goal::Link, &cutensor);
+    let for_12 =
+        found(Machine { runtime_major: Some(12), ..machine }, &CUTENSOR_MG, Goal::Link, &cutensor);
+    assert_eq!(for_12[..2], [cutensor[1], cutensor[0]]);
     let triton = [
         "v/lib/python3.9/site-packages/nvidia_pytriton.libs/libtritonserver-717102f0.so",
         "opt/tritonserver/lib/libtritonserver.so",
@@ -132,8 +160,12 @@ fn headers_are_found_in_toolkits_and_across_two_wheels() {
         "c/targets/x86_64-linux/include/cuda_runtime_api.h",
         "usr/local/cuda-12.4/include/cuda_runtime_api.h",
         "usr/include/cuda_runtime_api.h",
+        "usr/include/cuda/cuda_runtime_api.h",
     ];
     assert_finds_in_order(machine, &CUDA_12, Goal::Headers, &files);
+
+    let inactive = "usr/lib/python3/dist-packages/nvidia/cu13/include/cuda_runtime_api.h";
+    assert_eq!(found(LINUX, &CUDA_13, Goal::Headers, &[inactive]), [""; 0]);
 }
 
 #[test]
@@ -155,37 +187,38 @@ fn empty_and_relative_variables_never_lead_to_the_working_folder() {
         arch: "x86_64",
         windows: false,
         cross_from: None,
+        runtime_major: None,
     };
     for goal in [Goal::Headers, Goal::Link, Goal::Load] {
-        let folder = search.find(&CUDA_13.library.places, goal, &mut |place| match place {
-            Place::Folders { folders, .. } => folders.into_iter().next(),
-            _ => None,
+        search.find(&CUDA_13.library.places, goal, &mut |place| {
+            assert!(!matches!(place, Place::Folders { folders, .. } if !folders.is_empty()));
+            false
         });
-        assert_eq!(folder, None);
     }
 }
 
 #[test]
-fn a_cross_build_takes_only_the_targets_folders() {
+fn a_cross_build_takes_the_targets_folders_and_then_the_rest_of_its_sysroot() {
     let files = [
         "usr/local/cuda/targets/aarch64-linux/lib/libcudart.so.13",
         "usr/local/cuda/targets/sbsa-linux/lib/libcudart.so.13",
         "usr/lib/aarch64-linux-gnu/libcudart.so.13",
         "usr/local/cuda/lib64/libcudart.so.13",
+        "host/lib64/libcudart.so.13",
         "usr/local/cuda/targets/x86_64-linux/lib/libcudart.so.13",
         "usr/lib/x86_64-linux-gnu/libcudart.so.13",
         "path/libcudart.so.13",
     ];
     let cross = Machine {
-        variables: &[("LD_LIBRARY_PATH", "@/path")],
+        variables: &[("LD_LIBRARY_PATH", "@/path"), ("CUDA_PATH", "@/host")],
         cross_from: Some("x86_64"),
         ..LINUX
     };
     assert_eq!(
         found(Machine { arch: "aarch64", ..cross }, &CUDA_13, Goal::Link, &files),
-        files[..3]
+        files[..4]
     );
-    assert_eq!(found(cross, &CUDA_13, Goal::Link, &files), [""; 0]);
+    assert_eq!(found(cross, &CUDA_13, Goal::Link, &files), [files[3], files[5], files[6]]);
 }
 
 #[test]
@@ -196,13 +229,15 @@ fn windows_has_its_own_names_and_folders() {
     assert_eq!(found(WINDOWS, &CUDA_12, Goal::Link, &[&new, &old]), [&*old]);
     assert_finds_in_order(WINDOWS, &HIP_6, Goal::Link, &["PF/AMD/ROCm/6.2/bin/amdhip64_6.dll"]);
 
-    let variables = &[("VIRTUAL_ENV", "@/v"), ("CONDA_PREFIX", "@/c"), ("PATH", "@/p")];
+    let variables =
+        &[("VIRTUAL_ENV", "@/v"), ("CONDA_PREFIX", "@/c"), ("PATH", "@/p"), ("APPDATA", "@/a")];
     let order = [
         "process",
         "v/Lib/site-packages/cutensor/bin/cutensorMg.dll",
         "c/Library/bin/cutensorMg.dll",
         "loader",
         "p/cutensorMg.dll",
+        "a/Python/Python312/site-packages/cutensor/bin/cutensorMg.dll",
     ];
     assert_finds_in_order(Machine { variables, ..WINDOWS }, &CUTENSOR_MG, Goal::Load, &order);
 }

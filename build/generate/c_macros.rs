@@ -1,6 +1,8 @@
 //! The object-like macros that bindgen drops or mistypes: casts, aliases and unsigned numbers.
 
-use super::model::{Api, Constant, Type, Typed, Value};
+use super::model::{Api, Constant, Function, Type, Typed, Value};
+use crate::Result;
+use crate::catalogue::Rules;
 use bindgen::callbacks::{Token, TokenKind};
 use std::collections::{HashMap, HashSet};
 
@@ -35,6 +37,11 @@ pub fn recognise(tokens: &mut Vec<Token>) -> Option<Macro> {
         tokens[index + 1].kind == TokenKind::Keyword
             || words[index] == "*"
             || words[index].ends_with("_t")
+            // One name in mixed case with an operand after it, as in `(CUdevice)-1`.
+            || (end == start + 1
+                && is_identifier(index)
+                && words[index].contains(char::is_lowercase)
+                && words.get(end + 1).is_some_and(|&next| starts_operand(next)))
     };
     if 0 < start && start < end && (start..end).all(is_type_word) {
         tokens.drain(start..end + 2);
@@ -46,25 +53,46 @@ pub fn recognise(tokens: &mut Vec<Token>) -> Option<Macro> {
     Some(Macro::Unsigned(if unsigned.contains(['l', 'L']) { 64 } else { 32 }))
 }
 
-/// Gives constants their macro's type, and declares what each alias stands for.
-pub fn apply(api: &mut Api, macros: &[&(String, Macro)]) {
+fn starts_operand(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphanumeric() || "_(-~".contains(c))
+}
+
+/// Gives constants the type and the value that their macro has in C.
+pub fn type_constants(api: &mut Api, macros: &[&(String, Macro)]) -> Result<()> {
     let by_name: HashMap<&str, &Macro> =
         macros.iter().map(|(name, m)| (name.as_str(), m)).collect();
-    api.constants.retain_mut(|constant| {
+    for mut constant in std::mem::take(&mut api.constants) {
         match (by_name.get(constant.name.as_str()), &mut constant.value) {
-            (Some(Macro::Cast(c_type)), _) => match cast_type(c_type) {
-                Some(ty) => constant.ty = ty,
-                None => return false,
-            },
+            (Some(Macro::Cast(c_type)), value) => {
+                let unknown = || {
+                    format!(
+                        "{} is a cast to {c_type}, which the generator does not know",
+                        constant.name
+                    )
+                };
+                let ty = cast_type(c_type).ok_or_else(unknown)?;
+                let is_enum = api.enum_names().any(|name| name == c_type);
+                match (value, api.integer(&ty), api.resolve(&ty)) {
+                    (Value::Integer(value), Some(integer), _) => *value = integer.wrap(*value),
+                    (Value::Integer(_), _, Type::Pointer { .. }) => {}
+                    (Value::Integer(0..), ..) if is_enum => {}
+                    _ => return Err(unknown()),
+                }
+                constant.ty = ty;
+            }
             (Some(Macro::Unsigned(bits)), Value::Integer(value)) if *value < 0 => {
                 *value += 1 << bits;
                 constant.ty = Type::Named(format!("u{bits}"));
             }
             _ => {}
         }
-        true
-    });
+        api.constants.push(constant);
+    }
+    Ok(())
+}
 
+/// Declares what each alias stands for.
+pub fn declare_aliases(api: &mut Api, macros: &[&(String, Macro)], rules: &Rules) {
     let functions: HashMap<String, usize> =
         api.functions.iter().enumerate().map(|(index, f)| (f.name.clone(), index)).collect();
     let mut declared: HashSet<String> =
@@ -77,7 +105,11 @@ pub fn apply(api: &mut Api, macros: &[&(String, Macro)]) {
             continue;
         }
         if let Some(&index) = functions.get(target) {
-            api.functions[index].name.clone_from(name);
+            if rules.keeps_symbol_names {
+                api.functions.push(Function { name: name.clone(), ..api.functions[index].clone() });
+            } else {
+                api.functions[index].name.clone_from(name);
+            }
         } else if let Some(item) = api.enums.iter_mut().find(|item| item.is_one_of(&[target])) {
             item.aliases.push(name.clone());
         } else if api.plain_type_names().any(|known| known == target) {
@@ -104,6 +136,12 @@ fn cast_type(c_type: &str) -> Option<Type> {
         }
         "int" => "c_int",
         "unsigned" | "unsigned int" => "c_uint",
+        "short" => "c_short",
+        "unsigned short" => "c_ushort",
+        "signed char" => "c_schar",
+        "unsigned char" => "c_uchar",
+        "long" => "c_long",
+        "unsigned long" => "c_ulong",
         "long long" => "c_longlong",
         "unsigned long long" => "c_ulonglong",
         "size_t" => "usize",
@@ -111,7 +149,12 @@ fn cast_type(c_type: &str) -> Option<Type> {
         "uint32_t" => "u32",
         "int64_t" => "i64",
         "uint64_t" => "u64",
-        name if name.ends_with("_t") && !name.contains(' ') => name,
+        "uintptr_t" => "usize",
+        "int8_t" => "i8",
+        "uint8_t" => "u8",
+        "int16_t" => "i16",
+        "uint16_t" => "u16",
+        name if !name.contains(' ') => name,
         _ => return None,
     }))
 }

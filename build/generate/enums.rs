@@ -6,7 +6,9 @@ use std::collections::{HashMap, HashSet};
 
 /// The arm of `enums!` that declares it.
 pub fn kind(item: &Enum, rules: &Rules) -> &'static str {
-    if item.is_one_of(rules.masks) || item.name.to_ascii_lowercase().contains("flag") {
+    if item.is_one_of(rules.choices) {
+        "choice"
+    } else if item.is_one_of(rules.masks) || item.name.to_ascii_lowercase().contains("flag") {
         "mask"
     } else if item.is_one_of(rules.status.as_slice()) {
         "status"

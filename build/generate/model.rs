@@ -11,6 +11,8 @@ pub struct Api {
     pub functions: Vec<Function>,
     /// Functions that plugins implement.
     pub entry_points: Vec<Function>,
+    /// The name of each item that cannot be bound, and why. That matters only if it is public.
+    pub unbindable: Vec<(String, &'static str)>,
 }
 
 #[derive(Clone)]
@@ -31,6 +33,7 @@ pub struct Enum {
     pub name: String,
     pub aliases: Vec<String>,
     pub comment: String,
+    pub bits: u32,
     pub enumerators: Vec<Enumerator>,
 }
 
@@ -62,6 +65,8 @@ pub struct BitField {
     pub storage: String,
     pub offset: i128,
     pub width: i128,
+    /// As declared, until `reshape` makes it the integer of the accessors.
+    pub ty: Type,
 }
 
 /// A field, a typedef or an exported variable.
@@ -101,9 +106,46 @@ impl Enum {
         self.names().any(|name| names.contains(&name))
     }
 
-    /// Decided by the values, so that it is the same on every target.
-    pub fn repr(&self) -> &'static str {
-        if self.enumerators.iter().any(|e| e.value < 0) { "i32" } else { "u32" }
+    /// The sign is decided by the values, so that it is the same on every target.
+    pub fn repr(&self) -> String {
+        let is_signed = self.enumerators.iter().any(|e| e.value < 0);
+        Integer { bits: self.bits, is_signed }.name()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Integer {
+    pub bits: u32,
+    pub is_signed: bool,
+}
+
+impl Integer {
+    /// By its name in Rust, for the target of this build.
+    pub fn named(name: &str) -> Option<Self> {
+        let is_windows = std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "windows");
+        let unsigned = name.strip_prefix("c_u").or_else(|| name.strip_prefix('u'));
+        let signed = ["c_", "i"].iter().find_map(|start| name.strip_prefix(start));
+        let bits = match unsigned.or(signed)? {
+            // A plain `char` is signed on some targets only.
+            _ if name == "c_char" => return None,
+            "8" | "char" | "schar" => 8,
+            "16" | "short" => 16,
+            "32" | "int" => 32,
+            "long" if is_windows => 32,
+            "64" | "size" | "long" | "longlong" => 64,
+            _ => return None,
+        };
+        Some(Self { bits, is_signed: unsigned.is_none() })
+    }
+
+    pub fn name(self) -> String {
+        format!("{}{}", if self.is_signed { 'i' } else { 'u' }, self.bits)
+    }
+
+    /// What a cast to it makes of a value.
+    pub fn wrap(self, value: i128) -> i128 {
+        let spare = 128 - self.bits;
+        if self.is_signed { value << spare >> spare } else { value & ((1 << self.bits) - 1) }
     }
 }
 
@@ -148,5 +190,25 @@ impl Api {
 
     pub fn enum_names(&self) -> impl Iterator<Item = &str> {
         self.enums.iter().flat_map(Enum::names)
+    }
+
+    pub fn record(&self, name: &str) -> Option<&Record> {
+        self.records.iter().find(|record| record.name == name)
+    }
+
+    /// Without typedefs.
+    pub fn resolve<'a>(&'a self, ty: &'a Type) -> &'a Type {
+        let Type::Named(name) = ty else { return ty };
+        self.aliases
+            .iter()
+            .find(|alias| alias.name == *name)
+            .map_or(ty, |alias| self.resolve(&alias.ty))
+    }
+
+    pub fn integer(&self, ty: &Type) -> Option<Integer> {
+        match self.resolve(ty) {
+            Type::Named(name) => Integer::named(name),
+            _ => None,
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::model::*;
 use crate::Result;
 use std::collections::HashMap;
-use syn::visit::Visit;
+use syn::visit_mut::VisitMut;
 use syn::{Attribute, Expr, Fields, ForeignItem, ImplItem, Item, Lit, Meta, ReturnType};
 
 pub fn read(rust: &str) -> Result<Api> {
@@ -33,12 +33,7 @@ impl Reader {
             Item::Struct(item) if !item.generics.params.is_empty() => {}
             Item::Struct(item) => match &item.fields {
                 Fields::Named(fields) => self.record(&item.ident, &item.attrs, fields, false)?,
-                _ => self.api.enums.push(Enum {
-                    name: item.ident.to_string(),
-                    aliases: Vec::new(),
-                    comment: comment(&item.attrs),
-                    enumerators: Vec::new(),
-                }),
+                fields => self.enumeration(item, fields)?,
             },
             Item::Union(item) => self.record(&item.ident, &item.attrs, &item.fields, true)?,
             Item::Impl(item) if item.generics.params.is_empty() => self.members(item)?,
@@ -46,18 +41,33 @@ impl Reader {
             Item::Type(item) => self.api.aliases.push(typed(&item.ident, &item.attrs, &item.ty)?),
             Item::Const(item) => {
                 let Typed { name, comment, ty } = typed(&item.ident, &item.attrs, &item.ty)?;
-                self.api.constants.extend(value(&item.expr).map(|value| Constant {
-                    name,
-                    comment,
-                    ty,
-                    value,
-                }));
+                match value(&item.expr) {
+                    Some(value) => self.api.constants.push(Constant { name, comment, ty, value }),
+                    None => self.api.unbindable.push((name, "is neither a number nor a string")),
+                }
             }
             Item::ForeignMod(block) => {
-                block.items.iter().try_for_each(|item| self.foreign(item))?
+                let is_c = block.abi.name.as_ref().is_some_and(|name| name.value() == "C");
+                block.items.iter().try_for_each(|item| self.foreign(item, is_c))?
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    fn enumeration(&mut self, item: &syn::ItemStruct, fields: &Fields) -> Result<()> {
+        let name = item.ident.to_string();
+        let inner = fields.iter().next().map(|field| ty(&field.ty)).transpose()?;
+        let integer = inner.and_then(|inner| self.api.integer(&inner));
+        let bits = integer.ok_or_else(|| format!("the enum {name} is not an integer"))?.bits;
+        let (aliases, enumerators) = (Vec::new(), Vec::new());
+        self.api.enums.push(Enum {
+            name,
+            aliases,
+            comment: comment(&item.attrs),
+            bits,
+            enumerators,
+        });
         Ok(())
     }
 
@@ -75,6 +85,9 @@ impl Reader {
         if fields.first().is_some_and(|field| field.name == "_unused") {
             self.api.opaque.push(Opaque { name, comment });
             return Ok(());
+        }
+        if is_union && fields.iter().any(|field| field.name.starts_with("_bitfield")) {
+            return Err(format!("the union {name} has a bit-field"));
         }
         let mut layout = arguments(attrs, "repr");
         layout.retain(|argument| argument != "C");
@@ -109,21 +122,41 @@ impl Reader {
         Ok(())
     }
 
-    fn foreign(&mut self, item: &ForeignItem) -> Result<()> {
+    fn foreign(&mut self, item: &ForeignItem, is_c: bool) -> Result<()> {
+        let mut refuse =
+            |name: &syn::Ident, reason| self.api.unbindable.push((name.to_string(), reason));
         match item {
-            // A method cannot pass on variable arguments.
-            ForeignItem::Fn(function) if function.sig.variadic.is_none() => {
+            ForeignItem::Fn(function) if function.sig.variadic.is_some() => {
+                refuse(
+                    &function.sig.ident,
+                    "takes variable arguments, which a method cannot pass on",
+                );
+            }
+            ForeignItem::Fn(function) if !is_c => {
+                refuse(&function.sig.ident, "has another calling convention than C's");
+            }
+            ForeignItem::Static(data)
+                if matches!(data.mutability, syn::StaticMutability::Mut(_)) =>
+            {
+                refuse(&data.ident, "is a mutable variable");
+            }
+            ForeignItem::Static(data) if symbol(&data.attrs).is_some() => {
+                refuse(&data.ident, "is a variable with another symbol than its name");
+            }
+            ForeignItem::Fn(function) => {
                 let parameters = function.sig.inputs.iter().filter_map(|input| {
                     let syn::FnArg::Typed(input) = input else { return None };
                     let syn::Pat::Ident(pattern) = &*input.pat else { return None };
                     Some((pattern.ident.to_string(), &*input.ty))
                 });
                 let name = function.sig.ident.to_string();
+                let signature = signature(parameters, &function.sig.output)
+                    .map_err(|reason| format!("{name} has {reason}"))?;
                 self.api.functions.push(Function {
-                    symbol: name.clone(),
+                    symbol: symbol(&function.attrs).unwrap_or_else(|| name.clone()),
                     name,
                     comment: comment(&function.attrs),
-                    signature: signature(parameters, &function.sig.output)?,
+                    signature,
                 });
             }
             ForeignItem::Static(data) => {
@@ -169,21 +202,23 @@ fn bit_field(method: &syn::ImplItemFn) -> Option<BitField> {
         storage: Option<String>,
         numbers: Vec<i128>,
     }
-    impl Visit<'_> for Getter {
-        fn visit_member(&mut self, member: &syn::Member) {
+    impl VisitMut for Getter {
+        fn visit_member_mut(&mut self, member: &mut syn::Member) {
             if let syn::Member::Named(name) = member {
                 self.storage = Some(name.to_string());
             }
         }
-        fn visit_lit_int(&mut self, number: &syn::LitInt) {
+        fn visit_lit_int_mut(&mut self, number: &mut syn::LitInt) {
             self.numbers.extend(number.base10_parse::<i128>());
         }
     }
     method.sig.receiver().filter(|_| method.sig.inputs.len() == 1)?;
     let mut getter = Getter::default();
-    getter.visit_block(&method.block);
+    getter.visit_block_mut(&mut method.block.clone());
     let [offset, width] = getter.numbers[..] else { return None };
-    Some(BitField { name: method.sig.ident.to_string(), storage: getter.storage?, offset, width })
+    let ReturnType::Type(_, returns) = &method.sig.output else { return None };
+    let (name, ty) = (method.sig.ident.to_string(), ty(returns).ok()?);
+    Some(BitField { name, storage: getter.storage?, offset, width, ty })
 }
 
 fn typed(name: &syn::Ident, attrs: &[Attribute], rust: &syn::Type) -> Result<Typed> {
@@ -251,6 +286,10 @@ fn value(expr: &Expr) -> Option<Value> {
         Expr::Lit(syn::ExprLit { lit: Lit::Float(number), .. }) => {
             Some(Value::Literal(number.to_string()))
         }
+        Expr::Unary(negation) => Some(match value(&negation.expr)? {
+            Value::Integer(number) => Value::Integer(-number),
+            Value::Literal(number) => Value::Literal(format!("-{number}")),
+        }),
         _ => integer(expr).map(Value::Integer),
     }
 }
@@ -266,15 +305,25 @@ fn integer(expr: &Expr) -> Option<i128> {
 }
 
 fn comment(attrs: &[Attribute]) -> String {
-    let text = |attr: &Attribute| match &attr.meta {
+    strings(attrs, "doc").collect()
+}
+
+/// What an `__asm__` label makes of a name. bindgen starts it with a byte that is meant for LLVM.
+fn symbol(attrs: &[Attribute]) -> Option<String> {
+    strings(attrs, "link_name").next().map(|name| name.trim_start_matches('\u{1}').to_owned())
+}
+
+/// The text of every `#[name = ".."]`.
+fn strings(attrs: &[Attribute], name: &str) -> impl Iterator<Item = String> {
+    let text = move |attr: &Attribute| match &attr.meta {
         Meta::NameValue(syn::MetaNameValue {
             path,
             value: Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }),
             ..
-        }) if path.is_ident("doc") => Some(text.value()),
+        }) if path.is_ident(name) => Some(text.value()),
         _ => None,
     };
-    attrs.iter().filter_map(text).collect()
+    attrs.iter().filter_map(text)
 }
 
 /// The arguments of every `#[name(..)]`.

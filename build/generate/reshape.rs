@@ -4,20 +4,18 @@ use super::c_macros::{self, Macro};
 use super::header_text::HeaderText;
 use super::model::*;
 use crate::Result;
-use crate::catalogue::{Binding, Rules};
+use crate::catalogue::{Home, Rules};
 use std::collections::{HashMap, HashSet};
 use std::mem;
 
 const UNNAMED: &str = "_bindgen_ty_";
 
-/// Returns the types that cross majors, which it takes out of `api`.
 pub fn reshape(
     api: &mut Api,
     macros: &[(String, Macro)],
     text: &HeaderText,
-    binding: &Binding,
-) -> Result<Api> {
-    let rules = &binding.rules;
+    rules: &Rules,
+) -> Result<()> {
     let is_public = |name: &str| {
         rules.prefixes.iter().any(|prefix| name.starts_with(prefix))
             && !rules.private_macros.contains(&name)
@@ -25,24 +23,34 @@ pub fn reshape(
     api.functions.retain(|function| is_public(&function.name));
     api.constants.retain(|constant| is_public(&constant.name));
     api.data.retain(|data| is_public(&data.name));
+    api.unbindable.retain(|(name, _)| is_public(name));
+    let macros: Vec<_> = macros.iter().filter(|(name, _)| is_public(name)).collect();
 
     add_default_stream_twins(api, rules);
-    c_macros::apply(api, &macros.iter().filter(|(name, _)| is_public(name)).collect::<Vec<_>>());
+    c_macros::type_constants(api, &macros)?;
+    c_macros::declare_aliases(api, &macros, rules);
+    fix_symbols(api, rules);
     turn_initialised_data_into_constants(api, text);
     dissolve_enums(api, rules);
     name_nested_records(api, rules);
-    prefer_typedef_names(api);
+    prefer_typedef_names(api, rules);
+    add_integer_flags(api, rules);
+    type_bit_fields(api)?;
     api.entry_points =
         take(&mut api.functions, |function| text.entry_points.contains(&function.name));
-    check_types_are_declared(api)?;
+    Ok(())
+}
 
-    let is_shared = |name: &str| rules.shared.contains(&name);
-    Ok(Api {
-        enums: take(&mut api.enums, |item| item.is_one_of(rules.shared)),
+/// Takes the types that live in `home` out of `api`.
+pub fn move_out(api: &mut Api, home: &Home) -> Api {
+    let is_shared = |name: &str| home.types.contains(&name);
+    Api {
+        enums: take(&mut api.enums, |item| item.is_one_of(home.types)),
         opaque: take(&mut api.opaque, |item| is_shared(&item.name)),
+        records: take(&mut api.records, |item| is_shared(&item.name)),
         aliases: take(&mut api.aliases, |item| is_shared(&item.name)),
         ..Api::default()
-    })
+    }
 }
 
 fn take<T>(items: &mut Vec<T>, wanted: impl FnMut(&T) -> bool) -> Vec<T> {
@@ -69,28 +77,39 @@ fn add_default_stream_twins(api: &mut Api, rules: &Rules) {
     }
 }
 
+/// A name whose symbol these headers do not declare is left out.
+fn fix_symbols(api: &mut Api, rules: &Rules) {
+    for &(name, symbol) in rules.fixed_symbols {
+        api.functions.retain(|function| function.name != name);
+        let meant = api.functions.iter().find(|function| function.name == symbol);
+        let renamed = meant.map(|function| Function { name: name.to_owned(), ..function.clone() });
+        api.functions.extend(renamed);
+    }
+}
+
 fn turn_initialised_data_into_constants(api: &mut Api, text: &HeaderText) {
     for Typed { name, comment, ty } in
         take(&mut api.data, |data| text.initialisers.contains_key(&data.name))
     {
-        if let Some((_, value)) = c_macros::enumerator(api, &text.initialisers[&name]) {
-            api.constants.push(Constant { name, comment, ty, value });
+        match c_macros::enumerator(api, &text.initialisers[&name]) {
+            Some((_, value)) => api.constants.push(Constant { name, comment, ty, value }),
+            None => api.unbindable.push((name, "is a constant whose value is no enumerator")),
         }
     }
 }
 
 /// Anonymous enums become plain constants, and former enums what newer headers made of them.
 fn dissolve_enums(api: &mut Api, rules: &Rules) {
-    let mut integers: HashMap<String, &str> = HashMap::new();
+    let mut integers: HashMap<String, String> = HashMap::new();
     for item in take(&mut api.enums, |item| item.name.contains(UNNAMED)) {
         // bindgen has already listed the constants, and left the enum empty.
         let is_negative = |c: &Constant| matches!((&c.ty, &c.value), (Type::Named(ty), Value::Integer(..0)) if *ty == item.name);
-        let repr = if api.constants.iter().any(is_negative) { "i32" } else { "u32" };
-        integers.insert(item.name, repr);
+        let is_signed = api.constants.iter().any(is_negative);
+        integers.insert(item.name, Integer { bits: item.bits, is_signed }.name());
     }
     api.visit_type_names(&mut |name| {
-        if let Some(&repr) = integers.get(name) {
-            repr.clone_into(name);
+        if let Some(repr) = integers.get(name) {
+            name.clone_from(repr);
         }
     });
 
@@ -145,30 +164,43 @@ fn name_nested_records(api: &mut Api, rules: &Rules) {
 }
 
 /// No manual uses a tag such as `TRITONSERVER_datatype_enum`.
-fn prefer_typedef_names(api: &mut Api) {
+fn prefer_typedef_names(api: &mut Api, rules: &Rules) {
     for item in &mut api.enums {
-        let is_mere_tag = item.name.ends_with("_enum") || item.name.ends_with("_e");
+        let is_mere_tag = rules.mere_tags.iter().any(|ending| item.name.ends_with(ending));
         if let Some(typedef) = item.aliases.first_mut().filter(|_| is_mere_tag) {
             mem::swap(&mut item.name, typedef);
         }
     }
 }
 
-/// Better an error here, where the bundled binding can step in, than one from rustc.
-fn check_types_are_declared(api: &mut Api) -> Result<()> {
-    const BUILT_IN: &[&str] = &[
-        "bool", "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32",
-        "f64", "&CStr", "FILE",
-    ];
-    let declared: HashSet<String> =
-        api.plain_type_names().chain(api.enum_names()).map(str::to_owned).collect();
-    let mut result = Ok(());
-    api.visit_type_names(&mut |name| {
-        if !(declared.contains(name) || name.starts_with("c_") || BUILT_IN.contains(&name.as_str()))
-        {
-            result =
-                Err(format!("the headers use the type {name}, which the generator does not know"));
+fn add_integer_flags(api: &mut Api, rules: &Rules) {
+    for item in api.enums.iter().filter(|item| item.is_one_of(rules.integer_flags)) {
+        api.constants.extend(item.enumerators.iter().map(|flag| Constant {
+            name: flag.name.clone(),
+            comment: flag.comment.clone(),
+            ty: Type::named("u32"),
+            value: Value::Integer(flag.value),
+        }));
+    }
+}
+
+/// Accessors take 32 bits, or 64 for a wider field, with the sign of the field's type.
+fn type_bit_fields(api: &mut Api) -> Result<()> {
+    for index in 0..api.records.len() {
+        let mut fields = mem::take(&mut api.records[index].bit_fields);
+        for BitField { name, width, ty, .. } in &mut fields {
+            let is_signed = match (api.integer(ty), api.resolve(ty)) {
+                (Some(integer), _) => integer.is_signed,
+                (None, Type::Named(name)) if name == "bool" => false,
+                _ => {
+                    let record = &api.records[index].name;
+                    return Err(format!("the bit-field {name} of {record} has no fixed sign"));
+                }
+            };
+            let bits = if *width > 32 { 64 } else { 32 };
+            *ty = Type::Named(Integer { bits, is_signed }.name());
         }
-    });
-    result
+        api.records[index].bit_fields = fields;
+    }
+    Ok(())
 }

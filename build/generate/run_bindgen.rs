@@ -44,8 +44,7 @@ impl ParseCallbacks for Recorder {
 
 pub fn run(binding: &Binding, headers: &HeaderSet) -> Result<Output> {
     cargo::variable("LIBCLANG_PATH");
-    without_panic(bindgen::clang_version)
-        .map_err(|_| format!("libclang was not found; {INSTALL_LIBCLANG}"))?;
+    without_panic(bindgen::clang_version).map_err(|cause| explain_libclang(&cause))?;
 
     let output =
         Rc::new(RefCell::new(Output { files: vec!["wrapper.h".into()], ..Output::default() }));
@@ -68,8 +67,9 @@ fn builder(binding: &Binding, headers: &HeaderSet) -> Result<Builder> {
     Ok(Builder::default()
         .header("wrapper.h")
         .clang_args(["-x", binding.headers.language, "-w", &format!("-DBIND_{}", binding.vendor)])
+        // Our stand-ins for headers of which the vendor's need only a line.
+        .clang_arg(format!("-Ibuild/include/{}", binding.vendor.to_ascii_lowercase()))
         .clang_args(headers.folders.iter().map(|folder| format!("-I{}", folder.display())))
-        .clang_arg("-idirafterbuild/include")
         .allowlist_item(format!("({}).*", rules.prefixes.join("|")))
         .allowlist_file(format!(r".*[/\\]{}", rules.type_files))
         .opaque_type("FILE")
@@ -81,6 +81,18 @@ fn builder(binding: &Binding, headers: &HeaderSet) -> Result<Builder> {
         .generate_cstr(true)
         .layout_tests(false)
         .formatter(Formatter::None))
+}
+
+/// One message says both that there is no file, and which files were refused.
+fn explain_libclang(cause: &str) -> String {
+    let refused = cause.split_once("(invalid: [").map_or(cause, |(_, list)| list);
+    match refused.trim_end_matches([']', ')', '"']) {
+        "" => format!("libclang was not found; {INSTALL_LIBCLANG}"),
+        cause => format!(
+            "libclang cannot be used: {}; {INSTALL_LIBCLANG}",
+            cause.trim_start_matches('(')
+        ),
+    }
 }
 
 fn explain(diagnostics: &str) -> String {

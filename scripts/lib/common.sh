@@ -30,13 +30,15 @@ has_libclang() {
     compgen -G '/usr/lib*/libclang.so*' >/dev/null
 }
 
-# Each argument is `libclang`, or a command that the package of the same name provides.
+# Each argument is `libclang`, a command that the package of the same name provides, or
+# `command:package`, where the command may be a file's absolute path.
 need_tools() {
   local tool missing=()
   for tool in "$@"; do
     case $tool in
       libclang) has_libclang || missing+=(libclang-dev) ;;
       pip) python3 -m pip --version >/dev/null 2>&1 || missing+=(python3-pip) ;;
+      *:*) has "${tool%:*}" || [ -e "${tool%:*}" ] || missing+=("${tool#*:}") ;;
       *) has "$tool" || missing+=("$tool") ;;
     esac
   done
@@ -47,6 +49,27 @@ conda_command() {
   command -v micromamba || command -v mamba || command -v conda
 }
 
+# The one that apt uses, if this is Debian.
+debian_mirror() {
+  local mirror=${DEBIAN_MIRROR:-}
+  if [ -z "$mirror" ] && grep -qsx ID=debian /etc/os-release; then
+    # shellcheck disable=SC2016 # The placeholder is apt's.
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m1 '/debian/\?$' || true)
+  fi
+  [ -n "$mirror" ] && echo "$mirror"
+}
+
+# The SDKs in scripts/sdks.lock whose source matches a pattern, but for those of other machines.
+sdks_from() {
+  awk -v source="^($1)$" '$1 ~ /^[a-z]/ && $1 !~ /^(aarch64|windows)/ && $2 ~ source { print $1 }' \
+    scripts/sdks.lock | uniq
+}
+
+# The bindings' features, separated by commas.
+binding_features() {
+  awk '$2 == "include" { print $1 }' scripts/sdks.lock | tr 'A-Z_' 'a-z-' | paste -sd,
+}
+
 target_dir() {
   cargo metadata --no-deps --format-version 1 |
     python3 -c 'import json, sys; print(json.load(sys.stdin)["target_directory"])'
@@ -54,12 +77,14 @@ target_dir() {
 
 # Points the build at the headers that src/bundled is generated from.
 use_pinned_headers() {
-  scripts/fetch triton-headers cuda-12 cuda-13 cutensor hip-6-headers hip-7-headers
+  local key paths path folders
+  while read -r key _ paths; do
+    folders=
+    for path in $paths; do
+      scripts/fetch "${path%%/*}" </dev/null
+      folders+="${folders:+:}$SDKS/$path"
+    done
+    export "GPU_INFER_SYS_${key}_INCLUDE=$folders"
+  done < <(awk '$2 == "include"' scripts/sdks.lock)
   export GPU_INFER_SYS_BINDINGS=headers
-  export GPU_INFER_SYS_TRITON_INCLUDE="$SDKS/triton-headers/core/include"
-  export GPU_INFER_SYS_CUDA_12_INCLUDE="$SDKS/cuda-12/nvidia/cuda_runtime/include:$SDKS/cuda-12/nvidia/cuda_nvcc/include"
-  export GPU_INFER_SYS_CUDA_13_INCLUDE="$SDKS/cuda-13/nvidia/cu13/include"
-  export GPU_INFER_SYS_CUTENSOR_MG_INCLUDE="$SDKS/cutensor/cutensor/include"
-  export GPU_INFER_SYS_HIP_6_INCLUDE="$SDKS/hip-6-headers/triton/backends/amd/include"
-  export GPU_INFER_SYS_HIP_7_INCLUDE="$SDKS/hip-7-headers/triton/backends/amd/include"
 }

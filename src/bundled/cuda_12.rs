@@ -19,7 +19,6 @@ pub use crate::cuda::cudaDataType_t;
 pub use crate::cuda::cudaDataType_t as cudaDataType;
 
 enums! {
-    manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/index.html#";
     raw {
         pub use crate::cuda::raw::cudaError;
         pub use crate::cuda::raw::cudaError as cudaError_t;
@@ -30,12 +29,14 @@ enums! {
         pub use crate::cuda::raw::cudaDataType_t;
         pub use crate::cuda::raw::cudaDataType_t as cudaDataType;
     }
+    @manual ""
     open cudaRoundMode(u32) {
         cudaRoundNearest = 0,
         cudaRoundZero = 1,
         cudaRoundPosInf = 2,
         cudaRoundMinInf = 3,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     open cudaChannelFormatKind(u32) {
         cudaChannelFormatKindSigned = 0,
         cudaChannelFormatKindUnsigned = 1,
@@ -80,11 +81,13 @@ enums! {
         cudaStreamCaptureStatusActive = 1,
         cudaStreamCaptureStatusInvalidated = 2,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__STREAM.html#:~:text="
     open cudaStreamCaptureMode(u32) {
         cudaStreamCaptureModeGlobal = 0,
         cudaStreamCaptureModeThreadLocal = 1,
         cudaStreamCaptureModeRelaxed = 2,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     open cudaSynchronizationPolicy(u32) {
         cudaSyncPolicyAuto = 1,
         cudaSyncPolicySpin = 2,
@@ -96,7 +99,7 @@ enums! {
         cudaClusterSchedulingPolicySpread = 1,
         cudaClusterSchedulingPolicyLoadBalancing = 2,
     }
-    mask cudaStreamUpdateCaptureDependenciesFlags(u32) {
+    choice cudaStreamUpdateCaptureDependenciesFlags(u32) {
         cudaStreamAddCaptureDependencies = 0,
         cudaStreamSetCaptureDependencies = 1,
     }
@@ -113,7 +116,7 @@ enums! {
         cudaGraphicsRegisterFlagsSurfaceLoadStore = 4,
         cudaGraphicsRegisterFlagsTextureGather = 8,
     }
-    mask cudaGraphicsMapFlags(u32) {
+    choice cudaGraphicsMapFlags(u32) {
         cudaGraphicsMapFlagsNone = 0,
         cudaGraphicsMapFlagsReadOnly = 1,
         cudaGraphicsMapFlagsWriteDiscard = 2,
@@ -552,7 +555,7 @@ enums! {
         cudaGraphKernelNodeFieldParam = 2,
         cudaGraphKernelNodeFieldEnabled = 3,
     }
-    mask cudaGetDriverEntryPointFlags(u32) {
+    choice cudaGetDriverEntryPointFlags(u32) {
         cudaEnableDefault = 0,
         cudaEnableLegacyStream = 1,
         cudaEnablePerThreadDefaultStream = 2,
@@ -632,6 +635,7 @@ enums! {
         cudaReadModeElementType = 0,
         cudaReadModeNormalizedFloat = 1,
     }
+    @manual ""
     open libraryPropertyType_t(u32) as libraryPropertyType {
         MAJOR_VERSION = 0,
         MINOR_VERSION = 1,
@@ -640,7 +644,7 @@ enums! {
 }
 
 opaque! {
-    manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/index.html#";
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     cudaArray;
     cudaMipmappedArray;
     cudaGraphicsResource;
@@ -659,7 +663,7 @@ opaque! {
 }
 
 records! {
-    manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/index.html#";
+    @manual ""
     struct char1 {
         x: c_schar,
     }
@@ -907,6 +911,7 @@ records! {
         y: c_uint,
         z: c_uint,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaChannelFormatDesc {
         x: c_int,
         y: c_int,
@@ -921,11 +926,13 @@ records! {
         flags: c_uint,
         reserved: [c_uint; 4],
     }
+    @manual ""
     struct cudaArraySparseProperties_tileExtent {
         width: c_uint,
         height: c_uint,
         depth: c_uint,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaArrayMemoryRequirements {
         size: usize,
         alignment: usize,
@@ -937,6 +944,7 @@ records! {
         xsize: usize,
         ysize: usize,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__MEMORY.html#:~:text="
     struct cudaExtent {
         width: usize,
         height: usize,
@@ -957,6 +965,7 @@ records! {
         extent: cudaExtent,
         kind: raw::cudaMemcpyKind,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaMemcpyNodeParams {
         flags: c_int,
         reserved: [c_int; 3],
@@ -1008,6 +1017,7 @@ records! {
         resType: raw::cudaResourceType,
         res: cudaResourceDesc_res,
     }
+    @manual ""
     union cudaResourceDesc_res {
         array: cudaResourceDesc_res_array,
         mipmap: cudaResourceDesc_res_mipmap,
@@ -1032,6 +1042,7 @@ records! {
         height: usize,
         pitchInBytes: usize,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaResourceViewDesc {
         format: raw::cudaResourceViewFormat,
         width: usize,
@@ -1119,6 +1130,7 @@ records! {
         type_: raw::cudaMemcpy3DOperandType,
         op: cudaMemcpy3DOperand_op,
     }
+    @manual ""
     union cudaMemcpy3DOperand_op {
         ptr: cudaMemcpy3DOperand_op_ptr,
         array: cudaMemcpy3DOperand_op_array,
@@ -1133,6 +1145,7 @@ records! {
         array: cudaArray_t,
         offset: cudaOffset3D,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaMemcpy3DBatchOp {
         src: cudaMemcpy3DOperand,
         dst: cudaMemcpy3DOperand,
@@ -1254,6 +1267,7 @@ records! {
         size: c_ulonglong,
         flags: c_uint,
     }
+    @manual ""
     union cudaExternalMemoryHandleDesc_handle {
         fd: c_int,
         win32: cudaExternalMemoryHandleDesc_handle_win32,
@@ -1263,6 +1277,7 @@ records! {
         handle: *mut c_void,
         name: *const c_void,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalMemoryBufferDesc {
         offset: c_ulonglong,
         size: c_ulonglong,
@@ -1280,6 +1295,7 @@ records! {
         handle: cudaExternalSemaphoreHandleDesc_handle,
         flags: c_uint,
     }
+    @manual ""
     union cudaExternalSemaphoreHandleDesc_handle {
         fd: c_int,
         win32: cudaExternalSemaphoreHandleDesc_handle_win32,
@@ -1289,10 +1305,12 @@ records! {
         handle: *mut c_void,
         name: *const c_void,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalSemaphoreSignalParams_v1 {
         params: cudaExternalSemaphoreSignalParams_v1_params,
         flags: c_uint,
     }
+    @manual ""
     struct cudaExternalSemaphoreSignalParams_v1_params {
         fence: cudaExternalSemaphoreSignalParams_v1_params_fence,
         nvSciSync: cudaExternalSemaphoreSignalParams_v1_params_nvSciSync,
@@ -1308,10 +1326,12 @@ records! {
     struct cudaExternalSemaphoreSignalParams_v1_params_keyedMutex {
         key: c_ulonglong,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalSemaphoreWaitParams_v1 {
         params: cudaExternalSemaphoreWaitParams_v1_params,
         flags: c_uint,
     }
+    @manual ""
     struct cudaExternalSemaphoreWaitParams_v1_params {
         fence: cudaExternalSemaphoreWaitParams_v1_params_fence,
         nvSciSync: cudaExternalSemaphoreWaitParams_v1_params_nvSciSync,
@@ -1328,11 +1348,13 @@ records! {
         key: c_ulonglong,
         timeoutMs: c_uint,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalSemaphoreSignalParams {
         params: cudaExternalSemaphoreSignalParams_params,
         flags: c_uint,
         reserved: [c_uint; 16],
     }
+    @manual ""
     struct cudaExternalSemaphoreSignalParams_params {
         fence: cudaExternalSemaphoreSignalParams_params_fence,
         nvSciSync: cudaExternalSemaphoreSignalParams_params_nvSciSync,
@@ -1349,11 +1371,13 @@ records! {
     struct cudaExternalSemaphoreSignalParams_params_keyedMutex {
         key: c_ulonglong,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalSemaphoreWaitParams {
         params: cudaExternalSemaphoreWaitParams_params,
         flags: c_uint,
         reserved: [c_uint; 16],
     }
+    @manual ""
     struct cudaExternalSemaphoreWaitParams_params {
         fence: cudaExternalSemaphoreWaitParams_params_fence,
         nvSciSync: cudaExternalSemaphoreWaitParams_params_nvSciSync,
@@ -1371,6 +1395,7 @@ records! {
         key: c_ulonglong,
         timeoutMs: c_uint,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudalibraryHostUniversalFunctionAndDataTable {
         functionTable: *mut c_void,
         functionWindowSize: usize,
@@ -1443,6 +1468,7 @@ records! {
         anon1: cudaGraphNodeParams_anon1,
         reserved2: c_longlong,
     }
+    @manual ""
     union cudaGraphNodeParams_anon1 {
         reserved1: [c_longlong; 29],
         kernel: cudaKernelNodeParamsV2,
@@ -1458,6 +1484,7 @@ records! {
         free: cudaMemFreeNodeParams,
         conditional: cudaConditionalNodeParams,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaGraphEdgeData_st {
         from_port: c_uchar,
         to_port: c_uchar,
@@ -1480,6 +1507,7 @@ records! {
         field: raw::cudaGraphKernelNodeField,
         updateData: cudaGraphKernelNodeUpdate_updateData,
     }
+    @manual ""
     union cudaGraphKernelNodeUpdate_updateData {
         gridDim: dim3,
         param: cudaGraphKernelNodeUpdate_updateData_param,
@@ -1490,6 +1518,7 @@ records! {
         offset: usize,
         size: usize,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaLaunchMemSyncDomainMap_st {
         default_: c_uchar,
         remote: c_uchar,
@@ -1511,6 +1540,7 @@ records! {
         deviceUpdatableKernelNode: cudaLaunchAttributeValue_deviceUpdatableKernelNode,
         sharedMemCarveout: c_uint,
     }
+    @manual ""
     struct cudaLaunchAttributeValue_clusterDim {
         x: c_uint,
         y: c_uint,
@@ -1534,6 +1564,7 @@ records! {
         deviceUpdatable: c_int,
         devNode: cudaGraphDeviceNode_t,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaLaunchAttribute_st {
         id: raw::cudaLaunchAttributeID,
         pad: [c_char; 4],
@@ -1551,12 +1582,14 @@ records! {
         type_: raw::cudaAsyncNotificationType,
         info: cudaAsyncNotificationInfo_info,
     }
+    @manual ""
     union cudaAsyncNotificationInfo_info {
         overBudget: cudaAsyncNotificationInfo_info_overBudget,
     }
     struct cudaAsyncNotificationInfo_info_overBudget {
         bytesOverBudget: c_ulonglong,
     }
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     struct cudaTextureDesc {
         addressMode: [raw::cudaTextureAddressMode; 3],
         filterMode: raw::cudaTextureFilterMode,
@@ -1574,8 +1607,35 @@ records! {
     }
 }
 
+members! {
+    of cudaMemLocation;
+    id, set_id: c_int = id;
+}
+
+members! {
+    of cudaKernelNodeParamsV2;
+    func, set_func: *mut c_void = func;
+}
+
+members! {
+    of cudaGraphNodeParams;
+    reserved1, set_reserved1: [c_longlong; 29] = anon1.reserved1 clears anon1;
+    kernel, set_kernel: cudaKernelNodeParamsV2 = anon1.kernel clears anon1;
+    memcpy, set_memcpy: cudaMemcpyNodeParams = anon1.memcpy clears anon1;
+    memset, set_memset: cudaMemsetParamsV2 = anon1.memset clears anon1;
+    host, set_host: cudaHostNodeParamsV2 = anon1.host clears anon1;
+    graph, set_graph: cudaChildGraphNodeParams = anon1.graph clears anon1;
+    eventWait, set_eventWait: cudaEventWaitNodeParams = anon1.eventWait clears anon1;
+    eventRecord, set_eventRecord: cudaEventRecordNodeParams = anon1.eventRecord clears anon1;
+    extSemSignal, set_extSemSignal: cudaExternalSemaphoreSignalNodeParamsV2 = anon1.extSemSignal clears anon1;
+    extSemWait, set_extSemWait: cudaExternalSemaphoreWaitNodeParamsV2 = anon1.extSemWait clears anon1;
+    alloc, set_alloc: cudaMemAllocNodeParamsV2 = anon1.alloc clears anon1;
+    free, set_free: cudaMemFreeNodeParams = anon1.free clears anon1;
+    conditional, set_conditional: cudaConditionalNodeParams = anon1.conditional clears anon1;
+}
+
 aliases! {
-    manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/index.html#";
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     cudaArray_t = *mut cudaArray;
     cudaArray_const_t = *const cudaArray;
     cudaMipmappedArray_t = *mut cudaMipmappedArray;
@@ -1610,14 +1670,17 @@ aliases! {
     cudaAsyncCallback = Option<unsafe extern "C" fn(arg1: *mut cudaAsyncNotificationInfo_t, arg2: *mut c_void, arg3: cudaAsyncCallbackHandle_t)>;
     cudaSurfaceObject_t = c_ulonglong;
     cudaTextureObject_t = c_ulonglong;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__STREAM.html#:~:text="
     cudaStreamCallback_t = Option<unsafe extern "C" fn(stream: cudaStream_t, status: raw::cudaError_t, userData: *mut c_void)>;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     cudaStreamAttrValue = cudaLaunchAttributeValue;
     cudaKernelNodeAttrValue = cudaLaunchAttributeValue;
 }
 
 constants! {
-    manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/index.html#";
+    @manual ""
     CUDART_VERSION: u32 = 12090;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TYPES.html#:~:text="
     cudaHostAllocDefault: u32 = 0;
     cudaHostAllocPortable: u32 = 1;
     cudaHostAllocMapped: u32 = 2;
@@ -1711,8 +1774,8 @@ constants! {
 }
 
 functions! {
-    manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/index.html#";
     library CUDA_12;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__DEVICE.html#:~:text="
     fn cudaDeviceReset() -> raw::cudaError_t;
     fn cudaDeviceSynchronize() -> raw::cudaError_t;
     fn cudaDeviceSetLimit(limit: raw::cudaLimit, value: usize) -> raw::cudaError_t;
@@ -1731,18 +1794,22 @@ functions! {
     fn cudaDeviceFlushGPUDirectRDMAWrites(target: raw::cudaFlushGPUDirectRDMAWritesTarget, scope: raw::cudaFlushGPUDirectRDMAWritesScope) -> raw::cudaError_t;
     fn cudaDeviceRegisterAsyncNotification(device: c_int, callbackFunc: cudaAsyncCallback, userData: *mut c_void, callback: *mut cudaAsyncCallbackHandle_t) -> raw::cudaError_t;
     fn cudaDeviceUnregisterAsyncNotification(device: c_int, callback: cudaAsyncCallbackHandle_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__DEVICE__DEPRECATED.html#:~:text="
     fn cudaDeviceGetSharedMemConfig(pConfig: *mut raw::cudaSharedMemConfig) -> raw::cudaError_t;
     fn cudaDeviceSetSharedMemConfig(config: raw::cudaSharedMemConfig) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__THREAD__DEPRECATED.html#:~:text="
     fn cudaThreadExit() -> raw::cudaError_t;
     fn cudaThreadSynchronize() -> raw::cudaError_t;
     fn cudaThreadSetLimit(limit: raw::cudaLimit, value: usize) -> raw::cudaError_t;
     fn cudaThreadGetLimit(pValue: *mut usize, limit: raw::cudaLimit) -> raw::cudaError_t;
     fn cudaThreadGetCacheConfig(pCacheConfig: *mut raw::cudaFuncCache) -> raw::cudaError_t;
     fn cudaThreadSetCacheConfig(cacheConfig: raw::cudaFuncCache) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__ERROR.html#:~:text="
     fn cudaGetLastError() -> raw::cudaError_t;
     fn cudaPeekAtLastError() -> raw::cudaError_t;
     fn cudaGetErrorName(error: raw::cudaError_t) -> *const c_char;
     fn cudaGetErrorString(error: raw::cudaError_t) -> *const c_char;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__DEVICE.html#:~:text="
     fn cudaGetDeviceCount(count: *mut c_int) -> raw::cudaError_t;
     fn cudaGetDeviceProperties(prop: *mut cudaDeviceProp, device: c_int) -> raw::cudaError_t = "cudaGetDeviceProperties_v2";
     fn cudaDeviceGetAttribute(value: *mut c_int, attr: raw::cudaDeviceAttr, device: c_int) -> raw::cudaError_t;
@@ -1758,6 +1825,7 @@ functions! {
     fn cudaSetValidDevices(device_arr: *mut c_int, len: c_int) -> raw::cudaError_t;
     fn cudaSetDeviceFlags(flags: c_uint) -> raw::cudaError_t;
     fn cudaGetDeviceFlags(flags: *mut c_uint) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__STREAM.html#:~:text="
     fn cudaStreamCreate(pStream: *mut cudaStream_t) -> raw::cudaError_t;
     fn cudaStreamCreateWithFlags(pStream: *mut cudaStream_t, flags: c_uint) -> raw::cudaError_t;
     fn cudaStreamCreateWithPriority(pStream: *mut cudaStream_t, flags: c_uint, priority: c_int) -> raw::cudaError_t;
@@ -1804,6 +1872,7 @@ functions! {
     fn cudaStreamUpdateCaptureDependencies_ptsz(stream: cudaStream_t, dependencies: *mut cudaGraphNode_t, numDependencies: usize, flags: c_uint) -> raw::cudaError_t;
     fn cudaStreamUpdateCaptureDependencies_v2(stream: cudaStream_t, dependencies: *mut cudaGraphNode_t, dependencyData: *const cudaGraphEdgeData, numDependencies: usize, flags: c_uint) -> raw::cudaError_t;
     fn cudaStreamUpdateCaptureDependencies_v2_ptsz(stream: cudaStream_t, dependencies: *mut cudaGraphNode_t, dependencyData: *const cudaGraphEdgeData, numDependencies: usize, flags: c_uint) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__EVENT.html#:~:text="
     fn cudaEventCreate(event: *mut cudaEvent_t) -> raw::cudaError_t;
     fn cudaEventCreateWithFlags(event: *mut cudaEvent_t, flags: c_uint) -> raw::cudaError_t;
     fn cudaEventRecord(event: cudaEvent_t, stream: cudaStream_t) -> raw::cudaError_t;
@@ -1815,6 +1884,7 @@ functions! {
     fn cudaEventDestroy(event: cudaEvent_t) -> raw::cudaError_t;
     fn cudaEventElapsedTime(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> raw::cudaError_t;
     fn cudaEventElapsedTime_v2(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__EXTRES__INTEROP.html#:~:text="
     fn cudaImportExternalMemory(extMem_out: *mut cudaExternalMemory_t, memHandleDesc: *const cudaExternalMemoryHandleDesc) -> raw::cudaError_t;
     fn cudaExternalMemoryGetMappedBuffer(devPtr: *mut *mut c_void, extMem: cudaExternalMemory_t, bufferDesc: *const cudaExternalMemoryBufferDesc) -> raw::cudaError_t;
     fn cudaExternalMemoryGetMappedMipmappedArray(mipmap: *mut cudaMipmappedArray_t, extMem: cudaExternalMemory_t, mipmapDesc: *const cudaExternalMemoryMipmappedArrayDesc) -> raw::cudaError_t;
@@ -1825,10 +1895,15 @@ functions! {
     fn cudaWaitExternalSemaphoresAsync(extSemArray: *const cudaExternalSemaphore_t, paramsArray: *const cudaExternalSemaphoreWaitParams, numExtSems: c_uint, stream: cudaStream_t) -> raw::cudaError_t = "cudaWaitExternalSemaphoresAsync_v2";
     fn cudaWaitExternalSemaphoresAsync_v2_ptsz(extSemArray: *const cudaExternalSemaphore_t, paramsArray: *const cudaExternalSemaphoreWaitParams, numExtSems: c_uint, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaDestroyExternalSemaphore(extSem: cudaExternalSemaphore_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__EXECUTION.html#:~:text="
     fn cudaLaunchKernel(func: *const c_void, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__DRIVER.html#:~:text="
     fn cudaLaunchKernel_ptsz(func: *const c_void, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__EXECUTION.html#:~:text="
     fn cudaLaunchKernelExC(config: *const cudaLaunchConfig_t, func: *const c_void, args: *mut *mut c_void) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__DRIVER.html#:~:text="
     fn cudaLaunchKernelExC_ptsz(config: *const cudaLaunchConfig_t, func: *const c_void, args: *mut *mut c_void) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__EXECUTION.html#:~:text="
     fn cudaLaunchCooperativeKernel(func: *const c_void, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaLaunchCooperativeKernel_ptsz(func: *const c_void, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaLaunchCooperativeKernelMultiDevice(launchParamsList: *mut cudaLaunchParams, numDevices: c_uint, flags: c_uint) -> raw::cudaError_t;
@@ -1841,12 +1916,15 @@ functions! {
     fn cudaSetDoubleForHost(d: *mut f64) -> raw::cudaError_t;
     fn cudaLaunchHostFunc(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> raw::cudaError_t;
     fn cudaLaunchHostFunc_ptsz(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__EXECUTION__DEPRECATED.html#:~:text="
     fn cudaFuncSetSharedMemConfig(func: *const c_void, config: raw::cudaSharedMemConfig) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__OCCUPANCY.html#:~:text="
     fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks: *mut c_int, func: *const c_void, blockSize: c_int, dynamicSMemSize: usize) -> raw::cudaError_t;
     fn cudaOccupancyAvailableDynamicSMemPerBlock(dynamicSmemSize: *mut usize, func: *const c_void, numBlocks: c_int, blockSize: c_int) -> raw::cudaError_t;
     fn cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocks: *mut c_int, func: *const c_void, blockSize: c_int, dynamicSMemSize: usize, flags: c_uint) -> raw::cudaError_t;
     fn cudaOccupancyMaxPotentialClusterSize(clusterSize: *mut c_int, func: *const c_void, launchConfig: *const cudaLaunchConfig_t) -> raw::cudaError_t;
     fn cudaOccupancyMaxActiveClusters(numClusters: *mut c_int, func: *const c_void, launchConfig: *const cudaLaunchConfig_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__MEMORY.html#:~:text="
     fn cudaMallocManaged(devPtr: *mut *mut c_void, size: usize, flags: c_uint) -> raw::cudaError_t;
     fn cudaMalloc(devPtr: *mut *mut c_void, size: usize) -> raw::cudaError_t;
     fn cudaMallocHost(ptr: *mut *mut c_void, size: usize) -> raw::cudaError_t;
@@ -1934,6 +2012,7 @@ functions! {
     fn cudaMemAdvise_v2(devPtr: *const c_void, count: usize, advice: raw::cudaMemoryAdvise, location: cudaMemLocation) -> raw::cudaError_t;
     fn cudaMemRangeGetAttribute(data: *mut c_void, dataSize: usize, attribute: raw::cudaMemRangeAttribute, devPtr: *const c_void, count: usize) -> raw::cudaError_t;
     fn cudaMemRangeGetAttributes(data: *mut *mut c_void, dataSizes: *mut usize, attributes: *mut raw::cudaMemRangeAttribute, numAttributes: usize, devPtr: *const c_void, count: usize) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__MEMORY__DEPRECATED.html#:~:text="
     fn cudaMemcpyToArray(dst: cudaArray_t, wOffset: usize, hOffset: usize, src: *const c_void, count: usize, kind: raw::cudaMemcpyKind) -> raw::cudaError_t;
     fn cudaMemcpyToArray_ptds(dst: cudaArray_t, wOffset: usize, hOffset: usize, src: *const c_void, count: usize, kind: raw::cudaMemcpyKind) -> raw::cudaError_t;
     fn cudaMemcpyFromArray(dst: *mut c_void, src: cudaArray_const_t, wOffset: usize, hOffset: usize, count: usize, kind: raw::cudaMemcpyKind) -> raw::cudaError_t;
@@ -1944,6 +2023,7 @@ functions! {
     fn cudaMemcpyToArrayAsync_ptsz(dst: cudaArray_t, wOffset: usize, hOffset: usize, src: *const c_void, count: usize, kind: raw::cudaMemcpyKind, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaMemcpyFromArrayAsync(dst: *mut c_void, src: cudaArray_const_t, wOffset: usize, hOffset: usize, count: usize, kind: raw::cudaMemcpyKind, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaMemcpyFromArrayAsync_ptsz(dst: *mut c_void, src: cudaArray_const_t, wOffset: usize, hOffset: usize, count: usize, kind: raw::cudaMemcpyKind, stream: cudaStream_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__MEMORY__POOLS.html#:~:text="
     fn cudaMallocAsync(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> raw::cudaError_t;
     fn cudaMallocAsync_ptsz(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> raw::cudaError_t;
     fn cudaFreeAsync(devPtr: *mut c_void, hStream: cudaStream_t) -> raw::cudaError_t;
@@ -1961,10 +2041,13 @@ functions! {
     fn cudaMemPoolImportFromShareableHandle(memPool: *mut cudaMemPool_t, shareableHandle: *mut c_void, handleType: raw::cudaMemAllocationHandleType, flags: c_uint) -> raw::cudaError_t;
     fn cudaMemPoolExportPointer(exportData: *mut cudaMemPoolPtrExportData, ptr: *mut c_void) -> raw::cudaError_t;
     fn cudaMemPoolImportPointer(ptr: *mut *mut c_void, memPool: cudaMemPool_t, exportData: *mut cudaMemPoolPtrExportData) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__UNIFIED.html#:~:text="
     fn cudaPointerGetAttributes(attributes: *mut cudaPointerAttributes, ptr: *const c_void) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__PEER.html#:~:text="
     fn cudaDeviceCanAccessPeer(canAccessPeer: *mut c_int, device: c_int, peerDevice: c_int) -> raw::cudaError_t;
     fn cudaDeviceEnablePeerAccess(peerDevice: c_int, flags: c_uint) -> raw::cudaError_t;
     fn cudaDeviceDisablePeerAccess(peerDevice: c_int) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__INTEROP.html#:~:text="
     fn cudaGraphicsUnregisterResource(resource: cudaGraphicsResource_t) -> raw::cudaError_t;
     fn cudaGraphicsResourceSetMapFlags(resource: cudaGraphicsResource_t, flags: c_uint) -> raw::cudaError_t;
     fn cudaGraphicsMapResources(count: c_int, resources: *mut cudaGraphicsResource_t, stream: cudaStream_t) -> raw::cudaError_t;
@@ -1972,6 +2055,7 @@ functions! {
     fn cudaGraphicsResourceGetMappedPointer(devPtr: *mut *mut c_void, size: *mut usize, resource: cudaGraphicsResource_t) -> raw::cudaError_t;
     fn cudaGraphicsSubResourceGetMappedArray(array: *mut cudaArray_t, resource: cudaGraphicsResource_t, arrayIndex: c_uint, mipLevel: c_uint) -> raw::cudaError_t;
     fn cudaGraphicsResourceGetMappedMipmappedArray(mipmappedArray: *mut cudaMipmappedArray_t, resource: cudaGraphicsResource_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__TEXTURE__OBJECT.html#:~:text="
     fn cudaGetChannelDesc(desc: *mut cudaChannelFormatDesc, array: cudaArray_const_t) -> raw::cudaError_t;
     fn cudaCreateChannelDesc(x: c_int, y: c_int, z: c_int, w: c_int, f: raw::cudaChannelFormatKind) -> cudaChannelFormatDesc;
     fn cudaCreateTextureObject(pTexObject: *mut cudaTextureObject_t, pResDesc: *const cudaResourceDesc, pTexDesc: *const cudaTextureDesc, pResViewDesc: *const cudaResourceViewDesc) -> raw::cudaError_t;
@@ -1979,11 +2063,14 @@ functions! {
     fn cudaGetTextureObjectResourceDesc(pResDesc: *mut cudaResourceDesc, texObject: cudaTextureObject_t) -> raw::cudaError_t;
     fn cudaGetTextureObjectTextureDesc(pTexDesc: *mut cudaTextureDesc, texObject: cudaTextureObject_t) -> raw::cudaError_t;
     fn cudaGetTextureObjectResourceViewDesc(pResViewDesc: *mut cudaResourceViewDesc, texObject: cudaTextureObject_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__SURFACE__OBJECT.html#:~:text="
     fn cudaCreateSurfaceObject(pSurfObject: *mut cudaSurfaceObject_t, pResDesc: *const cudaResourceDesc) -> raw::cudaError_t;
     fn cudaDestroySurfaceObject(surfObject: cudaSurfaceObject_t) -> raw::cudaError_t;
     fn cudaGetSurfaceObjectResourceDesc(pResDesc: *mut cudaResourceDesc, surfObject: cudaSurfaceObject_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART____VERSION.html#:~:text="
     fn cudaDriverGetVersion(driverVersion: *mut c_int) -> raw::cudaError_t;
     fn cudaRuntimeGetVersion(runtimeVersion: *mut c_int) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__GRAPH.html#:~:text="
     fn cudaGraphCreate(pGraph: *mut cudaGraph_t, flags: c_uint) -> raw::cudaError_t;
     fn cudaGraphAddKernelNode(pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, pNodeParams: *const cudaKernelNodeParams) -> raw::cudaError_t;
     fn cudaGraphKernelNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaKernelNodeParams) -> raw::cudaError_t;
@@ -2081,10 +2168,12 @@ functions! {
     fn cudaGraphNodeSetParams(node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> raw::cudaError_t;
     fn cudaGraphExecNodeSetParams(graphExec: cudaGraphExec_t, node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> raw::cudaError_t;
     fn cudaGraphConditionalHandleCreate(pHandle_out: *mut cudaGraphConditionalHandle, graph: cudaGraph_t, defaultLaunchValue: c_uint, flags: c_uint) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__DRIVER__ENTRY__POINT.html#:~:text="
     fn cudaGetDriverEntryPoint(symbol: *const c_char, funcPtr: *mut *mut c_void, flags: c_ulonglong, driverStatus: *mut raw::cudaDriverEntryPointQueryResult) -> raw::cudaError_t;
     fn cudaGetDriverEntryPoint_ptsz(symbol: *const c_char, funcPtr: *mut *mut c_void, flags: c_ulonglong, driverStatus: *mut raw::cudaDriverEntryPointQueryResult) -> raw::cudaError_t;
     fn cudaGetDriverEntryPointByVersion(symbol: *const c_char, funcPtr: *mut *mut c_void, cudaVersion: c_uint, flags: c_ulonglong, driverStatus: *mut raw::cudaDriverEntryPointQueryResult) -> raw::cudaError_t;
     fn cudaGetDriverEntryPointByVersion_ptsz(symbol: *const c_char, funcPtr: *mut *mut c_void, cudaVersion: c_uint, flags: c_ulonglong, driverStatus: *mut raw::cudaDriverEntryPointQueryResult) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__LIBRARY.html#:~:text="
     fn cudaLibraryLoadData(library: *mut cudaLibrary_t, code: *const c_void, jitOptions: *mut raw::cudaJitOption, jitOptionsValues: *mut *mut c_void, numJitOptions: c_uint, libraryOptions: *mut raw::cudaLibraryOption, libraryOptionValues: *mut *mut c_void, numLibraryOptions: c_uint) -> raw::cudaError_t;
     fn cudaLibraryLoadFromFile(library: *mut cudaLibrary_t, fileName: *const c_char, jitOptions: *mut raw::cudaJitOption, jitOptionsValues: *mut *mut c_void, numJitOptions: c_uint, libraryOptions: *mut raw::cudaLibraryOption, libraryOptionValues: *mut *mut c_void, numLibraryOptions: c_uint) -> raw::cudaError_t;
     fn cudaLibraryUnload(library: cudaLibrary_t) -> raw::cudaError_t;
@@ -2096,8 +2185,8 @@ functions! {
     fn cudaLibraryEnumerateKernels(kernels: *mut cudaKernel_t, numKernels: c_uint, lib: cudaLibrary_t) -> raw::cudaError_t;
     fn cudaKernelSetAttributeForDevice(kernel: cudaKernel_t, attr: raw::cudaFuncAttribute, value: c_int, device: c_int) -> raw::cudaError_t;
     fn cudaGetExportTable(ppExportTable: *mut *const c_void, pExportTableId: *const cudaUUID_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__DRIVER.html#:~:text="
     fn cudaGetFuncBySymbol(functionPtr: *mut cudaFunction_t, symbolPtr: *const c_void) -> raw::cudaError_t;
     fn cudaGetKernel(kernelPtr: *mut cudaKernel_t, entryFuncAddr: *const c_void) -> raw::cudaError_t;
-    @data {
-    }
+    @data
 }

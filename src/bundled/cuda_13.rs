@@ -19,7 +19,6 @@ pub use crate::cuda::cudaDataType_t;
 pub use crate::cuda::cudaDataType_t as cudaDataType;
 
 enums! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
     raw {
         pub use crate::cuda::raw::cudaError;
         pub use crate::cuda::raw::cudaError as cudaError_t;
@@ -30,12 +29,14 @@ enums! {
         pub use crate::cuda::raw::cudaDataType_t;
         pub use crate::cuda::raw::cudaDataType_t as cudaDataType;
     }
+    @manual ""
     open cudaRoundMode(u32) {
         cudaRoundNearest = 0,
         cudaRoundZero = 1,
         cudaRoundPosInf = 2,
         cudaRoundMinInf = 3,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     open cudaChannelFormatKind(u32) {
         cudaChannelFormatKindSigned = 0,
         cudaChannelFormatKindUnsigned = 1,
@@ -99,11 +100,13 @@ enums! {
         cudaGraphRecaptureIneligibleForUpdate = 1,
         cudaGraphRecaptureError = 2,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text="
     open cudaStreamCaptureMode(u32) {
         cudaStreamCaptureModeGlobal = 0,
         cudaStreamCaptureModeThreadLocal = 1,
         cudaStreamCaptureModeRelaxed = 2,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     open cudaSynchronizationPolicy(u32) {
         cudaSyncPolicyAuto = 1,
         cudaSyncPolicySpin = 2,
@@ -116,7 +119,7 @@ enums! {
         cudaClusterSchedulingPolicyLoadBalancing = 2,
         cudaClusterSchedulingPolicyRubinDsmemLocality = 3,
     }
-    mask cudaStreamUpdateCaptureDependenciesFlags(u32) {
+    choice cudaStreamUpdateCaptureDependenciesFlags(u32) {
         cudaStreamAddCaptureDependencies = 0,
         cudaStreamSetCaptureDependencies = 1,
     }
@@ -137,7 +140,7 @@ enums! {
         cudaGraphicsRegisterFlagsSurfaceLoadStore = 4,
         cudaGraphicsRegisterFlagsTextureGather = 8,
     }
-    mask cudaGraphicsMapFlags(u32) {
+    choice cudaGraphicsMapFlags(u32) {
         cudaGraphicsMapFlagsNone = 0,
         cudaGraphicsMapFlagsReadOnly = 1,
         cudaGraphicsMapFlagsWriteDiscard = 2,
@@ -659,7 +662,7 @@ enums! {
         cudaGraphKernelNodeFieldParam = 2,
         cudaGraphKernelNodeFieldEnabled = 3,
     }
-    mask cudaGetDriverEntryPointFlags(u32) {
+    choice cudaGetDriverEntryPointFlags(u32) {
         cudaEnableDefault = 0,
         cudaEnableLegacyStream = 1,
         cudaEnablePerThreadDefaultStream = 2,
@@ -763,6 +766,7 @@ enums! {
         cudaReadModeElementType = 0,
         cudaReadModeNormalizedFloat = 1,
     }
+    @manual ""
     open cudaEmulationStrategy_t(u32) as cudaEmulationStrategy {
         CUDA_EMULATION_STRATEGY_DEFAULT = 0,
         CUDA_EMULATION_STRATEGY_PERFORMANT = 1,
@@ -786,7 +790,7 @@ enums! {
 }
 
 opaque! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     CUdevResourceDesc_st;
     cudaExecutionContext_st;
     cudaArray;
@@ -808,7 +812,7 @@ opaque! {
 }
 
 records! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
+    @manual ""
     struct char1 {
         x: c_schar,
     }
@@ -1126,6 +1130,7 @@ records! {
         y: c_uint,
         z: c_uint,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaChannelFormatDesc {
         x: c_int,
         y: c_int,
@@ -1140,11 +1145,13 @@ records! {
         flags: c_uint,
         reserved: [c_uint; 4],
     }
+    @manual ""
     struct cudaArraySparseProperties_tileExtent {
         width: c_uint,
         height: c_uint,
         depth: c_uint,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaArrayMemoryRequirements {
         size: usize,
         alignment: usize,
@@ -1156,6 +1163,7 @@ records! {
         xsize: usize,
         ysize: usize,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text="
     struct cudaExtent {
         width: usize,
         height: usize,
@@ -1176,6 +1184,7 @@ records! {
         extent: cudaExtent,
         kind: raw::cudaMemcpyKind,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaMemcpyNodeParams {
         flags: c_int,
         reserved: c_int,
@@ -1232,6 +1241,7 @@ records! {
         res: cudaResourceDesc_res,
         flags: c_uint,
     }
+    @manual ""
     union cudaResourceDesc_res {
         array: cudaResourceDesc_res_array,
         mipmap: cudaResourceDesc_res_mipmap,
@@ -1260,6 +1270,7 @@ records! {
     struct cudaResourceDesc_res_reserved {
         reserved: [c_int; 32],
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaResourceViewDesc {
         format: raw::cudaResourceViewFormat,
         width: usize,
@@ -1279,10 +1290,12 @@ records! {
         anon1: cudaPointerAttributes_anon1,
         reserved: [c_long; 7],
     }
+    @manual ""
     union cudaPointerAttributes_anon1 {
         localityDomainOrdinal: c_int,
         unused: c_long,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaFuncAttributes {
         sharedSizeBytes: usize,
         constSizeBytes: usize,
@@ -1308,6 +1321,7 @@ records! {
         type_: raw::cudaMemLocationType,
         anon1: cudaMemLocation_anon1,
     }
+    @manual ""
     union cudaMemLocation_anon1 {
         id: c_int,
         localized: cudaMemLocation_anon1_localized,
@@ -1316,6 +1330,7 @@ records! {
         deviceId: c_uchar,
         localityDomainId: c_uchar,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaMemAccessDesc {
         location: cudaMemLocation,
         flags: raw::cudaMemAccessFlags,
@@ -1365,6 +1380,7 @@ records! {
         type_: raw::cudaMemcpy3DOperandType,
         op: cudaMemcpy3DOperand_op,
     }
+    @manual ""
     union cudaMemcpy3DOperand_op {
         ptr: cudaMemcpy3DOperand_op_ptr,
         array: cudaMemcpy3DOperand_op_array,
@@ -1379,6 +1395,7 @@ records! {
         array: cudaArray_t,
         offset: cudaOffset3D,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaMemcpy3DBatchOp {
         src: cudaMemcpy3DOperand,
         dst: cudaMemcpy3DOperand,
@@ -1500,6 +1517,7 @@ records! {
         flags: c_uint,
         reserved: [c_uint; 16],
     }
+    @manual ""
     union cudaExternalMemoryHandleDesc_handle {
         fd: c_int,
         win32: cudaExternalMemoryHandleDesc_handle_win32,
@@ -1509,6 +1527,7 @@ records! {
         handle: *mut c_void,
         name: *const c_void,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalMemoryBufferDesc {
         offset: c_ulonglong,
         size: c_ulonglong,
@@ -1529,6 +1548,7 @@ records! {
         flags: c_uint,
         reserved: [c_uint; 16],
     }
+    @manual ""
     union cudaExternalSemaphoreHandleDesc_handle {
         fd: c_int,
         win32: cudaExternalSemaphoreHandleDesc_handle_win32,
@@ -1538,11 +1558,13 @@ records! {
         handle: *mut c_void,
         name: *const c_void,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalSemaphoreSignalParams {
         params: cudaExternalSemaphoreSignalParams_params,
         flags: c_uint,
         reserved: [c_uint; 16],
     }
+    @manual ""
     struct cudaExternalSemaphoreSignalParams_params {
         fence: cudaExternalSemaphoreSignalParams_params_fence,
         nvSciSync: cudaExternalSemaphoreSignalParams_params_nvSciSync,
@@ -1559,11 +1581,13 @@ records! {
     struct cudaExternalSemaphoreSignalParams_params_keyedMutex {
         key: c_ulonglong,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalSemaphoreWaitParams {
         params: cudaExternalSemaphoreWaitParams_params,
         flags: c_uint,
         reserved: [c_uint; 16],
     }
+    @manual ""
     struct cudaExternalSemaphoreWaitParams_params {
         fence: cudaExternalSemaphoreWaitParams_params_fence,
         nvSciSync: cudaExternalSemaphoreWaitParams_params_nvSciSync,
@@ -1581,6 +1605,7 @@ records! {
         key: c_ulonglong,
         timeoutMs: c_uint,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaDevSmResource {
         smCount: c_uint,
         minSmPartitionSize: c_uint,
@@ -1610,12 +1635,14 @@ records! {
         anon1: cudaDevResource_st_anon1,
         nextResource: *mut cudaDevResource_st,
     }
+    @manual ""
     union cudaDevResource_st_anon1 {
         sm: cudaDevSmResource,
         wqConfig: cudaDevWorkqueueConfigResource,
         wq: cudaDevWorkqueueResource,
         _oversize: [c_uchar; 40],
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudalibraryHostUniversalFunctionAndDataTable {
         functionTable: *mut c_void,
         functionWindowSize: usize,
@@ -1640,11 +1667,13 @@ records! {
         ctx: cudaExecutionContext_t,
         functionType: raw::cudaKernelFunctionType,
     }
+    @manual ""
     union cudaKernelNodeParamsV2_anon1 {
         func: *mut c_void,
         kern: cudaKernel_t,
         cuFunc: cudaFunction_t,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaExternalSemaphoreSignalNodeParams {
         extSemArray: *mut cudaExternalSemaphore_t,
         paramsArray: *const cudaExternalSemaphoreSignalParams,
@@ -1701,6 +1730,7 @@ records! {
         anon1: cudaGraphNodeParams_anon1,
         reserved2: c_longlong,
     }
+    @manual ""
     union cudaGraphNodeParams_anon1 {
         reserved1: [c_longlong; 29],
         kernel: cudaKernelNodeParamsV2,
@@ -1717,6 +1747,7 @@ records! {
         conditional: cudaConditionalNodeParams,
         memcpyBatch: cudaMemcpyBatchNodeParams,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaGraphEdgeData_st {
         from_port: c_uchar,
         to_port: c_uchar,
@@ -1739,6 +1770,7 @@ records! {
         field: raw::cudaGraphKernelNodeField,
         updateData: cudaGraphKernelNodeUpdate_updateData,
     }
+    @manual ""
     union cudaGraphKernelNodeUpdate_updateData {
         gridDim: dim3,
         param: cudaGraphKernelNodeUpdate_updateData_param,
@@ -1749,6 +1781,7 @@ records! {
         offset: usize,
         size: usize,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaLaunchMemSyncDomainMap_st {
         default_: c_uchar,
         remote: c_uchar,
@@ -1773,6 +1806,7 @@ records! {
         portableClusterSizeMode: raw::cudaLaunchAttributePortableClusterMode,
         sharedMemoryMode: raw::cudaSharedMemoryMode,
     }
+    @manual ""
     struct cudaLaunchAttributeValue_clusterDim {
         x: c_uint,
         y: c_uint,
@@ -1796,6 +1830,7 @@ records! {
         deviceUpdatable: c_int,
         devNode: cudaGraphDeviceNode_t,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaLaunchAttribute_st {
         id: raw::cudaLaunchAttributeID,
         pad: [c_char; 4],
@@ -1813,12 +1848,14 @@ records! {
         type_: raw::cudaAsyncNotificationType,
         info: cudaAsyncNotificationInfo_info,
     }
+    @manual ""
     union cudaAsyncNotificationInfo_info {
         overBudget: cudaAsyncNotificationInfo_info_overBudget,
     }
     struct cudaAsyncNotificationInfo_info_overBudget {
         bytesOverBudget: c_ulonglong,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     struct cudaTextureDesc {
         addressMode: [raw::cudaTextureAddressMode; 3],
         filterMode: raw::cudaTextureFilterMode,
@@ -1834,14 +1871,60 @@ records! {
         disableTrilinearOptimization: c_int,
         seamlessCubemap: c_int,
     }
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text="
     struct cudaGraphRecaptureCallbackData {
         callbackFunc: cudaGraphRecaptureCallback_t,
         userData: *mut c_void,
     }
 }
 
+members! {
+    of cudaPointerAttributes;
+    localityDomainOrdinal, set_localityDomainOrdinal: c_int = anon1.localityDomainOrdinal clears anon1;
+    unused, set_unused: c_long = anon1.unused clears anon1;
+}
+
+members! {
+    of cudaMemLocation;
+    id, set_id: c_int = anon1.id clears anon1;
+    localized, set_localized: cudaMemLocation_anon1_localized = anon1.localized clears anon1;
+}
+
+members! {
+    of cudaDevResource_st;
+    sm, set_sm: cudaDevSmResource = anon1.sm clears anon1;
+    wqConfig, set_wqConfig: cudaDevWorkqueueConfigResource = anon1.wqConfig clears anon1;
+    wq, set_wq: cudaDevWorkqueueResource = anon1.wq clears anon1;
+    _oversize, set__oversize: [c_uchar; 40] = anon1._oversize clears anon1;
+}
+
+members! {
+    of cudaKernelNodeParamsV2;
+    func, set_func: *mut c_void = anon1.func clears anon1;
+    kern, set_kern: cudaKernel_t = anon1.kern clears anon1;
+    cuFunc, set_cuFunc: cudaFunction_t = anon1.cuFunc clears anon1;
+}
+
+members! {
+    of cudaGraphNodeParams;
+    reserved1, set_reserved1: [c_longlong; 29] = anon1.reserved1 clears anon1;
+    kernel, set_kernel: cudaKernelNodeParamsV2 = anon1.kernel clears anon1;
+    memcpy, set_memcpy: cudaMemcpyNodeParams = anon1.memcpy clears anon1;
+    memset, set_memset: cudaMemsetParamsV2 = anon1.memset clears anon1;
+    host, set_host: cudaHostNodeParamsV2 = anon1.host clears anon1;
+    graph, set_graph: cudaChildGraphNodeParams = anon1.graph clears anon1;
+    eventWait, set_eventWait: cudaEventWaitNodeParams = anon1.eventWait clears anon1;
+    eventRecord, set_eventRecord: cudaEventRecordNodeParams = anon1.eventRecord clears anon1;
+    extSemSignal, set_extSemSignal: cudaExternalSemaphoreSignalNodeParamsV2 = anon1.extSemSignal clears anon1;
+    extSemWait, set_extSemWait: cudaExternalSemaphoreWaitNodeParamsV2 = anon1.extSemWait clears anon1;
+    alloc, set_alloc: cudaMemAllocNodeParamsV2 = anon1.alloc clears anon1;
+    free, set_free: cudaMemFreeNodeParams = anon1.free clears anon1;
+    conditional, set_conditional: cudaConditionalNodeParams = anon1.conditional clears anon1;
+    memcpyBatch, set_memcpyBatch: cudaMemcpyBatchNodeParams = anon1.memcpyBatch clears anon1;
+}
+
 aliases! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     cudaDevResourceDesc_t = *mut CUdevResourceDesc_st;
     cudaExecutionContext_t = *mut cudaExecutionContext_st;
     cudaArray_t = *mut cudaArray;
@@ -1854,7 +1937,9 @@ aliases! {
     cudaIpcEventHandle_t = cudaIpcEventHandle_st;
     cudaIpcMemHandle_t = cudaIpcMemHandle_st;
     cudaMemFabricHandle_t = cudaMemFabricHandle_st;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html#:~:text="
     cudaDevSmResourceGroupParams = cudaDevSmResourceGroupParams_st;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     cudaDevResource = cudaDevResource_st;
     cudaGraphicsResource_t = *mut cudaGraphicsResource;
     cudaExternalMemory_t = *mut CUexternalMemory_st;
@@ -1882,16 +1967,20 @@ aliases! {
     cudaLogIterator = c_uint;
     cudaSurfaceObject_t = c_ulonglong;
     cudaTextureObject_t = c_ulonglong;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text="
     cudaStreamCallback_t = Option<unsafe extern "C" fn(stream: cudaStream_t, status: raw::cudaError_t, userData: *mut c_void)>;
     cudaGraphRecaptureCallback_t = Option<unsafe extern "C" fn(data: *mut c_void, node: cudaGraphNode_t, originalParams: *const cudaGraphNodeParams, recaptureParams: *const cudaGraphNodeParams, status: raw::cudaGraphRecaptureStatus) -> raw::cudaError_t>;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html#:~:text="
     cudaLogsCallback_t = Option<unsafe extern "C" fn(data: *mut c_void, logLevel: raw::cudaLogLevel, message: *mut c_char, length: usize)>;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     cudaStreamAttrValue = cudaLaunchAttributeValue;
     cudaKernelNodeAttrValue = cudaLaunchAttributeValue;
 }
 
 constants! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
+    @manual ""
     CUDART_VERSION: u32 = 13050;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     cudaHostAllocDefault: u32 = 0;
     cudaHostAllocPortable: u32 = 1;
     cudaHostAllocMapped: u32 = 2;
@@ -1985,8 +2074,8 @@ constants! {
 }
 
 functions! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
     library CUDA_13;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html#:~:text="
     fn cudaDeviceReset() -> raw::cudaError_t;
     fn cudaDeviceSynchronize() -> raw::cudaError_t;
     fn cudaDeviceSetLimit(limit: raw::cudaLimit, value: usize) -> raw::cudaError_t;
@@ -2005,12 +2094,15 @@ functions! {
     fn cudaDeviceFlushGPUDirectRDMAWrites(target: raw::cudaFlushGPUDirectRDMAWritesTarget, scope: raw::cudaFlushGPUDirectRDMAWritesScope) -> raw::cudaError_t;
     fn cudaDeviceRegisterAsyncNotification(device: c_int, callbackFunc: cudaAsyncCallback, userData: *mut c_void, callback: *mut cudaAsyncCallbackHandle_t) -> raw::cudaError_t;
     fn cudaDeviceUnregisterAsyncNotification(device: c_int, callback: cudaAsyncCallbackHandle_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE__DEPRECATED.html#:~:text="
     fn cudaDeviceGetSharedMemConfig(pConfig: *mut raw::cudaSharedMemConfig) -> raw::cudaError_t;
     fn cudaDeviceSetSharedMemConfig(config: raw::cudaSharedMemConfig) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__ERROR.html#:~:text="
     fn cudaGetLastError() -> raw::cudaError_t;
     fn cudaPeekAtLastError() -> raw::cudaError_t;
     fn cudaGetErrorName(error: raw::cudaError_t) -> *const c_char;
     fn cudaGetErrorString(error: raw::cudaError_t) -> *const c_char;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html#:~:text="
     fn cudaGetDeviceCount(count: *mut c_int) -> raw::cudaError_t;
     fn cudaGetDeviceProperties(prop: *mut cudaDeviceProp, device: c_int) -> raw::cudaError_t;
     fn cudaDeviceGetAttribute(value: *mut c_int, attr: raw::cudaDeviceAttr, device: c_int) -> raw::cudaError_t;
@@ -2028,6 +2120,7 @@ functions! {
     fn cudaSetValidDevices(device_arr: *mut c_int, len: c_int) -> raw::cudaError_t;
     fn cudaSetDeviceFlags(flags: c_uint) -> raw::cudaError_t;
     fn cudaGetDeviceFlags(flags: *mut c_uint) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text="
     fn cudaStreamCreate(pStream: *mut cudaStream_t) -> raw::cudaError_t;
     fn cudaStreamCreateWithFlags(pStream: *mut cudaStream_t, flags: c_uint) -> raw::cudaError_t;
     fn cudaStreamCreateWithPriority(pStream: *mut cudaStream_t, flags: c_uint, priority: c_int) -> raw::cudaError_t;
@@ -2072,6 +2165,7 @@ functions! {
     fn cudaStreamGetCaptureInfo_ptsz(stream: cudaStream_t, captureStatus_out: *mut raw::cudaStreamCaptureStatus, id_out: *mut c_ulonglong, graph_out: *mut cudaGraph_t, dependencies_out: *mut *const cudaGraphNode_t, edgeData_out: *mut *const cudaGraphEdgeData, numDependencies_out: *mut usize) -> raw::cudaError_t;
     fn cudaStreamUpdateCaptureDependencies(stream: cudaStream_t, dependencies: *mut cudaGraphNode_t, dependencyData: *const cudaGraphEdgeData, numDependencies: usize, flags: c_uint) -> raw::cudaError_t;
     fn cudaStreamUpdateCaptureDependencies_ptsz(stream: cudaStream_t, dependencies: *mut cudaGraphNode_t, dependencyData: *const cudaGraphEdgeData, numDependencies: usize, flags: c_uint) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html#:~:text="
     fn cudaEventCreate(event: *mut cudaEvent_t) -> raw::cudaError_t;
     fn cudaEventCreateWithFlags(event: *mut cudaEvent_t, flags: c_uint) -> raw::cudaError_t;
     fn cudaEventRecord(event: cudaEvent_t, stream: cudaStream_t) -> raw::cudaError_t;
@@ -2082,6 +2176,7 @@ functions! {
     fn cudaEventSynchronize(event: cudaEvent_t) -> raw::cudaError_t;
     fn cudaEventDestroy(event: cudaEvent_t) -> raw::cudaError_t;
     fn cudaEventElapsedTime(ms: *mut f32, start: cudaEvent_t, end: cudaEvent_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXTRES__INTEROP.html#:~:text="
     fn cudaImportExternalMemory(extMem_out: *mut cudaExternalMemory_t, memHandleDesc: *const cudaExternalMemoryHandleDesc) -> raw::cudaError_t;
     fn cudaExternalMemoryGetMappedBuffer(devPtr: *mut *mut c_void, extMem: cudaExternalMemory_t, bufferDesc: *const cudaExternalMemoryBufferDesc) -> raw::cudaError_t;
     fn cudaExternalMemoryGetMappedMipmappedArray(mipmap: *mut cudaMipmappedArray_t, extMem: cudaExternalMemory_t, mipmapDesc: *const cudaExternalMemoryMipmappedArrayDesc) -> raw::cudaError_t;
@@ -2092,10 +2187,15 @@ functions! {
     fn cudaWaitExternalSemaphoresAsync(extSemArray: *const cudaExternalSemaphore_t, paramsArray: *const cudaExternalSemaphoreWaitParams, numExtSems: c_uint, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaWaitExternalSemaphoresAsync_ptsz(extSemArray: *const cudaExternalSemaphore_t, paramsArray: *const cudaExternalSemaphoreWaitParams, numExtSems: c_uint, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaDestroyExternalSemaphore(extSem: cudaExternalSemaphore_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html#:~:text="
     fn cudaLaunchKernel(func: *const c_void, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html#:~:text="
     fn cudaLaunchKernel_ptsz(func: *const c_void, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html#:~:text="
     fn cudaLaunchKernelExC(config: *const cudaLaunchConfig_t, func: *const c_void, args: *mut *mut c_void) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html#:~:text="
     fn cudaLaunchKernelExC_ptsz(config: *const cudaLaunchConfig_t, func: *const c_void, args: *mut *mut c_void) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html#:~:text="
     fn cudaLaunchCooperativeKernel(func: *const c_void, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaLaunchCooperativeKernel_ptsz(func: *const c_void, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaFuncSetCacheConfig(func: *const c_void, cacheConfig: raw::cudaFuncCache) -> raw::cudaError_t;
@@ -2108,12 +2208,15 @@ functions! {
     fn cudaLaunchHostFunc_ptsz(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> raw::cudaError_t;
     fn cudaLaunchHostFunc_v2(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void, syncMode: c_uint) -> raw::cudaError_t;
     fn cudaLaunchHostFunc_v2_ptsz(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void, syncMode: c_uint) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__DEPRECATED.html#:~:text="
     fn cudaFuncSetSharedMemConfig(func: *const c_void, config: raw::cudaSharedMemConfig) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__OCCUPANCY.html#:~:text="
     fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks: *mut c_int, func: *const c_void, blockSize: c_int, dynamicSMemSize: usize) -> raw::cudaError_t;
     fn cudaOccupancyAvailableDynamicSMemPerBlock(dynamicSmemSize: *mut usize, func: *const c_void, numBlocks: c_int, blockSize: c_int) -> raw::cudaError_t;
     fn cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocks: *mut c_int, func: *const c_void, blockSize: c_int, dynamicSMemSize: usize, flags: c_uint) -> raw::cudaError_t;
     fn cudaOccupancyMaxPotentialClusterSize(clusterSize: *mut c_int, func: *const c_void, launchConfig: *const cudaLaunchConfig_t) -> raw::cudaError_t;
     fn cudaOccupancyMaxActiveClusters(numClusters: *mut c_int, func: *const c_void, launchConfig: *const cudaLaunchConfig_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text="
     fn cudaMallocManaged(devPtr: *mut *mut c_void, size: usize, flags: c_uint) -> raw::cudaError_t;
     fn cudaMalloc(devPtr: *mut *mut c_void, size: usize) -> raw::cudaError_t;
     fn cudaMallocHost(ptr: *mut *mut c_void, size: usize) -> raw::cudaError_t;
@@ -2209,6 +2312,7 @@ functions! {
     fn cudaMemAdvise(devPtr: *const c_void, count: usize, advice: raw::cudaMemoryAdvise, location: cudaMemLocation) -> raw::cudaError_t;
     fn cudaMemRangeGetAttribute(data: *mut c_void, dataSize: usize, attribute: raw::cudaMemRangeAttribute, devPtr: *const c_void, count: usize) -> raw::cudaError_t;
     fn cudaMemRangeGetAttributes(data: *mut *mut c_void, dataSizes: *mut usize, attributes: *mut raw::cudaMemRangeAttribute, numAttributes: usize, devPtr: *const c_void, count: usize) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__DEPRECATED.html#:~:text="
     fn cudaMemcpyToArray(dst: cudaArray_t, wOffset: usize, hOffset: usize, src: *const c_void, count: usize, kind: raw::cudaMemcpyKind) -> raw::cudaError_t;
     fn cudaMemcpyToArray_ptds(dst: cudaArray_t, wOffset: usize, hOffset: usize, src: *const c_void, count: usize, kind: raw::cudaMemcpyKind) -> raw::cudaError_t;
     fn cudaMemcpyFromArray(dst: *mut c_void, src: cudaArray_const_t, wOffset: usize, hOffset: usize, count: usize, kind: raw::cudaMemcpyKind) -> raw::cudaError_t;
@@ -2219,6 +2323,7 @@ functions! {
     fn cudaMemcpyToArrayAsync_ptsz(dst: cudaArray_t, wOffset: usize, hOffset: usize, src: *const c_void, count: usize, kind: raw::cudaMemcpyKind, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaMemcpyFromArrayAsync(dst: *mut c_void, src: cudaArray_const_t, wOffset: usize, hOffset: usize, count: usize, kind: raw::cudaMemcpyKind, stream: cudaStream_t) -> raw::cudaError_t;
     fn cudaMemcpyFromArrayAsync_ptsz(dst: *mut c_void, src: cudaArray_const_t, wOffset: usize, hOffset: usize, count: usize, kind: raw::cudaMemcpyKind, stream: cudaStream_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html#:~:text="
     fn cudaMallocAsync(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> raw::cudaError_t;
     fn cudaMallocAsync_ptsz(devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> raw::cudaError_t;
     fn cudaFreeAsync(devPtr: *mut c_void, hStream: cudaStream_t) -> raw::cudaError_t;
@@ -2239,10 +2344,13 @@ functions! {
     fn cudaMemPoolImportFromShareableHandle(memPool: *mut cudaMemPool_t, shareableHandle: *mut c_void, handleType: raw::cudaMemAllocationHandleType, flags: c_uint) -> raw::cudaError_t;
     fn cudaMemPoolExportPointer(exportData: *mut cudaMemPoolPtrExportData, ptr: *mut c_void) -> raw::cudaError_t;
     fn cudaMemPoolImportPointer(ptr: *mut *mut c_void, memPool: cudaMemPool_t, exportData: *mut cudaMemPoolPtrExportData) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__UNIFIED.html#:~:text="
     fn cudaPointerGetAttributes(attributes: *mut cudaPointerAttributes, ptr: *const c_void) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__PEER.html#:~:text="
     fn cudaDeviceCanAccessPeer(canAccessPeer: *mut c_int, device: c_int, peerDevice: c_int) -> raw::cudaError_t;
     fn cudaDeviceEnablePeerAccess(peerDevice: c_int, flags: c_uint) -> raw::cudaError_t;
     fn cudaDeviceDisablePeerAccess(peerDevice: c_int) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__INTEROP.html#:~:text="
     fn cudaGraphicsUnregisterResource(resource: cudaGraphicsResource_t) -> raw::cudaError_t;
     fn cudaGraphicsResourceSetMapFlags(resource: cudaGraphicsResource_t, flags: c_uint) -> raw::cudaError_t;
     fn cudaGraphicsMapResources(count: c_int, resources: *mut cudaGraphicsResource_t, stream: cudaStream_t) -> raw::cudaError_t;
@@ -2250,6 +2358,7 @@ functions! {
     fn cudaGraphicsResourceGetMappedPointer(devPtr: *mut *mut c_void, size: *mut usize, resource: cudaGraphicsResource_t) -> raw::cudaError_t;
     fn cudaGraphicsSubResourceGetMappedArray(array: *mut cudaArray_t, resource: cudaGraphicsResource_t, arrayIndex: c_uint, mipLevel: c_uint) -> raw::cudaError_t;
     fn cudaGraphicsResourceGetMappedMipmappedArray(mipmappedArray: *mut cudaMipmappedArray_t, resource: cudaGraphicsResource_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TEXTURE__OBJECT.html#:~:text="
     fn cudaGetChannelDesc(desc: *mut cudaChannelFormatDesc, array: cudaArray_const_t) -> raw::cudaError_t;
     fn cudaCreateChannelDesc(x: c_int, y: c_int, z: c_int, w: c_int, f: raw::cudaChannelFormatKind) -> cudaChannelFormatDesc;
     fn cudaCreateTextureObject(pTexObject: *mut cudaTextureObject_t, pResDesc: *const cudaResourceDesc, pTexDesc: *const cudaTextureDesc, pResViewDesc: *const cudaResourceViewDesc) -> raw::cudaError_t;
@@ -2257,16 +2366,20 @@ functions! {
     fn cudaGetTextureObjectResourceDesc(pResDesc: *mut cudaResourceDesc, texObject: cudaTextureObject_t) -> raw::cudaError_t;
     fn cudaGetTextureObjectTextureDesc(pTexDesc: *mut cudaTextureDesc, texObject: cudaTextureObject_t) -> raw::cudaError_t;
     fn cudaGetTextureObjectResourceViewDesc(pResViewDesc: *mut cudaResourceViewDesc, texObject: cudaTextureObject_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__SURFACE__OBJECT.html#:~:text="
     fn cudaCreateSurfaceObject(pSurfObject: *mut cudaSurfaceObject_t, pResDesc: *const cudaResourceDesc) -> raw::cudaError_t;
     fn cudaDestroySurfaceObject(surfObject: cudaSurfaceObject_t) -> raw::cudaError_t;
     fn cudaGetSurfaceObjectResourceDesc(pResDesc: *mut cudaResourceDesc, surfObject: cudaSurfaceObject_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART____VERSION.html#:~:text="
     fn cudaDriverGetVersion(driverVersion: *mut c_int) -> raw::cudaError_t;
     fn cudaRuntimeGetVersion(runtimeVersion: *mut c_int) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LOGS.html#:~:text="
     fn cudaLogsRegisterCallback(callbackFunc: cudaLogsCallback_t, userData: *mut c_void, callback_out: *mut cudaLogsCallbackHandle) -> raw::cudaError_t;
     fn cudaLogsUnregisterCallback(callback: cudaLogsCallbackHandle) -> raw::cudaError_t;
     fn cudaLogsCurrent(iterator_out: *mut cudaLogIterator, flags: c_uint) -> raw::cudaError_t;
     fn cudaLogsDumpToFile(iterator: *mut cudaLogIterator, pathToFile: *const c_char, flags: c_uint) -> raw::cudaError_t;
     fn cudaLogsDumpToMemory(iterator: *mut cudaLogIterator, buffer: *mut c_char, size: *mut usize, flags: c_uint) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text="
     fn cudaGraphCreate(pGraph: *mut cudaGraph_t, flags: c_uint) -> raw::cudaError_t;
     fn cudaGraphAddKernelNode(pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, pNodeParams: *const cudaKernelNodeParams) -> raw::cudaError_t;
     fn cudaGraphKernelNodeGetParams(node: cudaGraphNode_t, pNodeParams: *mut cudaKernelNodeParams) -> raw::cudaError_t;
@@ -2365,10 +2478,12 @@ functions! {
     fn cudaGraphExecNodeSetParams(graphExec: cudaGraphExec_t, node: cudaGraphNode_t, nodeParams: *mut cudaGraphNodeParams) -> raw::cudaError_t;
     fn cudaGraphConditionalHandleCreate(pHandle_out: *mut cudaGraphConditionalHandle, graph: cudaGraph_t, defaultLaunchValue: c_uint, flags: c_uint) -> raw::cudaError_t;
     fn cudaGraphConditionalHandleCreate_v2(pHandle_out: *mut cudaGraphConditionalHandle, graph: cudaGraph_t, ctx: cudaExecutionContext_t, defaultLaunchValue: c_uint, flags: c_uint) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER__ENTRY__POINT.html#:~:text="
     fn cudaGetDriverEntryPoint(symbol: *const c_char, funcPtr: *mut *mut c_void, flags: c_ulonglong, driverStatus: *mut raw::cudaDriverEntryPointQueryResult) -> raw::cudaError_t;
     fn cudaGetDriverEntryPoint_ptsz(symbol: *const c_char, funcPtr: *mut *mut c_void, flags: c_ulonglong, driverStatus: *mut raw::cudaDriverEntryPointQueryResult) -> raw::cudaError_t;
     fn cudaGetDriverEntryPointByVersion(symbol: *const c_char, funcPtr: *mut *mut c_void, cudaVersion: c_uint, flags: c_ulonglong, driverStatus: *mut raw::cudaDriverEntryPointQueryResult) -> raw::cudaError_t;
     fn cudaGetDriverEntryPointByVersion_ptsz(symbol: *const c_char, funcPtr: *mut *mut c_void, cudaVersion: c_uint, flags: c_ulonglong, driverStatus: *mut raw::cudaDriverEntryPointQueryResult) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html#:~:text="
     fn cudaLibraryLoadData(library: *mut cudaLibrary_t, code: *const c_void, jitOptions: *mut raw::cudaJitOption, jitOptionsValues: *mut *mut c_void, numJitOptions: c_uint, libraryOptions: *mut raw::cudaLibraryOption, libraryOptionValues: *mut *mut c_void, numLibraryOptions: c_uint) -> raw::cudaError_t;
     fn cudaLibraryLoadFromFile(library: *mut cudaLibrary_t, fileName: *const c_char, jitOptions: *mut raw::cudaJitOption, jitOptionsValues: *mut *mut c_void, numJitOptions: c_uint, libraryOptions: *mut raw::cudaLibraryOption, libraryOptionValues: *mut *mut c_void, numLibraryOptions: c_uint) -> raw::cudaError_t;
     fn cudaLibraryUnload(library: cudaLibrary_t) -> raw::cudaError_t;
@@ -2379,6 +2494,7 @@ functions! {
     fn cudaLibraryGetKernelCount(count: *mut c_uint, lib: cudaLibrary_t) -> raw::cudaError_t;
     fn cudaLibraryEnumerateKernels(kernels: *mut cudaKernel_t, numKernels: c_uint, lib: cudaLibrary_t) -> raw::cudaError_t;
     fn cudaKernelSetAttributeForDevice(kernel: cudaKernel_t, attr: raw::cudaFuncAttribute, value: c_int, device: c_int) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION__CONTEXT.html#:~:text="
     fn cudaDeviceGetDevResource(device: c_int, resource: *mut cudaDevResource, type_: raw::cudaDevResourceType) -> raw::cudaError_t;
     fn cudaDevSmResourceSplitByCount(result: *mut cudaDevResource, nbGroups: *mut c_uint, input: *const cudaDevResource, remaining: *mut cudaDevResource, flags: c_uint, minCount: c_uint) -> raw::cudaError_t;
     fn cudaDevSmResourceSplit(result: *mut cudaDevResource, nbGroups: c_uint, input: *const cudaDevResource, remainder: *mut cudaDevResource, flags: c_uint, groupParams: *mut cudaDevSmResourceGroupParams) -> raw::cudaError_t;
@@ -2396,8 +2512,8 @@ functions! {
     fn cudaExecutionCtxWaitEvent(ctx: cudaExecutionContext_t, event: cudaEvent_t) -> raw::cudaError_t;
     fn cudaDeviceGetExecutionCtx(ctx: *mut cudaExecutionContext_t, device: c_int) -> raw::cudaError_t;
     fn cudaGetExportTable(ppExportTable: *mut *const c_void, pExportTableId: *const cudaUUID_t) -> raw::cudaError_t;
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html#:~:text="
     fn cudaGetFuncBySymbol(functionPtr: *mut cudaFunction_t, symbolPtr: *const c_void) -> raw::cudaError_t;
     fn cudaGetKernel(kernelPtr: *mut cudaKernel_t, entryFuncAddr: *const c_void) -> raw::cudaError_t;
-    @data {
-    }
+    @data
 }

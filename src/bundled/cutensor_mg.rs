@@ -11,11 +11,11 @@ pub use crate::cuda::cudaDataType_t;
 pub use crate::cuda::cudaDataType_t as cutensorDataType_t;
 
 enums! {
-    manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q=";
     raw {
         pub use crate::cuda::raw::cudaDataType_t;
         pub use crate::cuda::raw::cudaDataType_t as cutensorDataType_t;
     }
+    @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
     open cutensorOperator_t(u32) {
         CUTENSOR_OP_IDENTITY = 1,
         CUTENSOR_OP_SQRT = 2,
@@ -136,13 +136,13 @@ enums! {
     open cutensorMgAlgo_t(i32) {
         CUTENSORMG_ALGO_DEFAULT = -1,
     }
-    open cutensorMgContractionFindAttribute_t(u32) {
+    open cutensorMgContractionFindAttribute_t(u32) marker 65535 {
         CUTENSORMG_CONTRACTION_FIND_ATTRIBUTE_MAX = 65535,
     }
 }
 
 opaque! {
-    manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q=";
+    @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
     cutensorComputeDescriptor;
     cutensorOperationDescriptor;
     cutensorPlan;
@@ -160,7 +160,7 @@ opaque! {
 }
 
 aliases! {
-    manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q=";
+    @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
     cutensorComputeDescriptor_t = *mut cutensorComputeDescriptor;
     cutensorOperationDescriptor_t = *mut cutensorOperationDescriptor;
     cutensorPlan_t = *mut cutensorPlan;
@@ -179,7 +179,7 @@ aliases! {
 }
 
 constants! {
-    manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q=";
+    @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
     CUTENSOR_MAJOR: u32 = 2;
     CUTENSOR_MINOR: u32 = 9;
     CUTENSOR_PATCH: u32 = 0;
@@ -215,8 +215,8 @@ constants! {
 }
 
 functions! {
-    manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q=";
     library CUTENSOR_MG;
+    @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
     fn cutensorCreate(handle: *mut cutensorHandle_t) -> raw::cutensorStatus_t;
     fn cutensorDestroy(handle: cutensorHandle_t) -> raw::cutensorStatus_t;
     fn cutensorHandleResizePlanCache(handle: cutensorHandle_t, numEntries: u32) -> raw::cutensorStatus_t;
@@ -281,16 +281,16 @@ functions! {
     fn cutensorMgCreateContractionPlan(handle: cutensorMgHandle_t, plan: *mut cutensorMgContractionPlan_t, desc: cutensorMgContractionDescriptor_t, find: cutensorMgContractionFind_t, deviceWorkspaceSize: *const i64, hostWorkspaceSize: i64) -> raw::cutensorStatus_t;
     fn cutensorMgDestroyContractionPlan(plan: cutensorMgContractionPlan_t) -> raw::cutensorStatus_t;
     fn cutensorMgContraction(handle: cutensorMgHandle_t, plan: cutensorMgContractionPlan_t, alpha: *const c_void, ptrA: *mut *const c_void, ptrB: *mut *const c_void, beta: *const c_void, ptrC: *mut *const c_void, ptrD: *mut *mut c_void, deviceWorkspace: *mut *mut c_void, hostWorkspace: *mut c_void, streams: *mut cudaStream_t) -> raw::cutensorStatus_t;
-    @data {
-        static CUTENSOR_COMPUTE_DESC_16F: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_16BF: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_TF32: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_3XTF32: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_32F: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_64F: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_9X16BF: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_64F_FIXEDPOINT_EMULATED: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_8XINT8: cutensorComputeDescriptor_t;
-        static CUTENSOR_COMPUTE_DESC_4X16F: cutensorComputeDescriptor_t;
-    }
+    @data
+    @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
+    static CUTENSOR_COMPUTE_DESC_16F: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_16BF: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_TF32: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_3XTF32: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_32F: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_64F: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_9X16BF: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_64F_FIXEDPOINT_EMULATED: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_8XINT8: cutensorComputeDescriptor_t;
+    static CUTENSOR_COMPUTE_DESC_4X16F: cutensorComputeDescriptor_t;
 }

@@ -17,7 +17,6 @@ pub use crate::hip::hipGraphMemAttributeType;
 pub use crate::hip::hipDataType;
 
 enums! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q=";
     raw {
         pub use crate::hip::raw::hipMemoryType;
         pub use crate::hip::raw::hipError_t;
@@ -26,6 +25,7 @@ enums! {
         pub use crate::hip::raw::hipGraphMemAttributeType;
         pub use crate::hip::raw::hipDataType;
     }
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q="
     open hipDeviceAttribute_t(u32) {
         hipDeviceAttributeEccEnabled = 0,
         hipDeviceAttributeAccessPolicyMaxWindowSize = 1,
@@ -502,7 +502,7 @@ enums! {
         hipStreamCaptureStatusActive = 1,
         hipStreamCaptureStatusInvalidated = 2,
     }
-    mask hipStreamUpdateCaptureDependenciesFlags(u32) {
+    choice hipStreamUpdateCaptureDependenciesFlags(u32) {
         hipStreamAddCaptureDependencies = 0,
         hipStreamSetCaptureDependencies = 1,
     }
@@ -537,7 +537,7 @@ enums! {
         hipGraphInstantiateNodeOperationNotSupported = 3,
         hipGraphInstantiateMultipleDevicesNotSupported = 4,
     }
-    mask hipMemAllocationGranularity_flags(u32) {
+    choice hipMemAllocationGranularity_flags(u32) {
         hipMemAllocationGranularityMinimum = 0,
         hipMemAllocationGranularityRecommended = 1,
     }
@@ -564,7 +564,7 @@ enums! {
 }
 
 opaque! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q=";
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q="
     hipArray;
     __hip_texture;
     __hip_surface;
@@ -581,10 +581,13 @@ opaque! {
 }
 
 records! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q=";
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q="
     struct hipDeviceArch_t {
+        #[doc(hidden)]
         _bindgen_align: [u32; 0],
+        #[doc(hidden)]
         _bitfield_1: [u8; 3],
+        #[doc(hidden)]
         __bindgen_padding_0: u8,
     }
     struct hipUUID_t {
@@ -1464,27 +1467,48 @@ records! {
 
 bit_fields! {
     of hipDeviceArch_t;
-    hasGlobalInt32Atomics, set_hasGlobalInt32Atomics: _bitfield_1[0..1];
-    hasGlobalFloatAtomicExch, set_hasGlobalFloatAtomicExch: _bitfield_1[1..2];
-    hasSharedInt32Atomics, set_hasSharedInt32Atomics: _bitfield_1[2..3];
-    hasSharedFloatAtomicExch, set_hasSharedFloatAtomicExch: _bitfield_1[3..4];
-    hasFloatAtomicAdd, set_hasFloatAtomicAdd: _bitfield_1[4..5];
-    hasGlobalInt64Atomics, set_hasGlobalInt64Atomics: _bitfield_1[5..6];
-    hasSharedInt64Atomics, set_hasSharedInt64Atomics: _bitfield_1[6..7];
-    hasDoubles, set_hasDoubles: _bitfield_1[7..8];
-    hasWarpVote, set_hasWarpVote: _bitfield_1[8..9];
-    hasWarpBallot, set_hasWarpBallot: _bitfield_1[9..10];
-    hasWarpShuffle, set_hasWarpShuffle: _bitfield_1[10..11];
-    hasFunnelShift, set_hasFunnelShift: _bitfield_1[11..12];
-    hasThreadFenceSystem, set_hasThreadFenceSystem: _bitfield_1[12..13];
-    hasSyncThreadsExt, set_hasSyncThreadsExt: _bitfield_1[13..14];
-    hasSurfaceFuncs, set_hasSurfaceFuncs: _bitfield_1[14..15];
-    has3dGrid, set_has3dGrid: _bitfield_1[15..16];
-    hasDynamicParallelism, set_hasDynamicParallelism: _bitfield_1[16..17];
+    hasGlobalInt32Atomics, set_hasGlobalInt32Atomics: _bitfield_1[0..1] as u32;
+    hasGlobalFloatAtomicExch, set_hasGlobalFloatAtomicExch: _bitfield_1[1..2] as u32;
+    hasSharedInt32Atomics, set_hasSharedInt32Atomics: _bitfield_1[2..3] as u32;
+    hasSharedFloatAtomicExch, set_hasSharedFloatAtomicExch: _bitfield_1[3..4] as u32;
+    hasFloatAtomicAdd, set_hasFloatAtomicAdd: _bitfield_1[4..5] as u32;
+    hasGlobalInt64Atomics, set_hasGlobalInt64Atomics: _bitfield_1[5..6] as u32;
+    hasSharedInt64Atomics, set_hasSharedInt64Atomics: _bitfield_1[6..7] as u32;
+    hasDoubles, set_hasDoubles: _bitfield_1[7..8] as u32;
+    hasWarpVote, set_hasWarpVote: _bitfield_1[8..9] as u32;
+    hasWarpBallot, set_hasWarpBallot: _bitfield_1[9..10] as u32;
+    hasWarpShuffle, set_hasWarpShuffle: _bitfield_1[10..11] as u32;
+    hasFunnelShift, set_hasFunnelShift: _bitfield_1[11..12] as u32;
+    hasThreadFenceSystem, set_hasThreadFenceSystem: _bitfield_1[12..13] as u32;
+    hasSyncThreadsExt, set_hasSyncThreadsExt: _bitfield_1[13..14] as u32;
+    hasSurfaceFuncs, set_hasSurfaceFuncs: _bitfield_1[14..15] as u32;
+    has3dGrid, set_has3dGrid: _bitfield_1[15..16] as u32;
+    hasDynamicParallelism, set_hasDynamicParallelism: _bitfield_1[16..17] as u32;
+}
+
+members! {
+    of hipMemAllocationProp;
+    requestedHandleType, set_requestedHandleType: raw::hipMemAllocationHandleType = requestedHandleType;
+}
+
+members! {
+    of hipGraphNodeParams;
+    reserved1, set_reserved1: [c_longlong; 29] = anon1.reserved1 clears anon1;
+    kernel, set_kernel: hipKernelNodeParams = anon1.kernel clears anon1;
+    memcpy, set_memcpy: hipMemcpyNodeParams = anon1.memcpy clears anon1;
+    memset, set_memset: hipMemsetParams = anon1.memset clears anon1;
+    host, set_host: hipHostNodeParams = anon1.host clears anon1;
+    graph, set_graph: hipChildGraphNodeParams = anon1.graph clears anon1;
+    eventWait, set_eventWait: hipEventWaitNodeParams = anon1.eventWait clears anon1;
+    eventRecord, set_eventRecord: hipEventRecordNodeParams = anon1.eventRecord clears anon1;
+    extSemSignal, set_extSemSignal: hipExternalSemaphoreSignalNodeParams = anon1.extSemSignal clears anon1;
+    extSemWait, set_extSemWait: hipExternalSemaphoreWaitNodeParams = anon1.extSemWait clears anon1;
+    alloc, set_alloc: hipMemAllocNodeParams = anon1.alloc clears anon1;
+    free, set_free: hipMemFreeNodeParams = anon1.free clears anon1;
 }
 
 aliases! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q=";
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q="
     hipUUID = hipUUID_t;
     hipDeviceptr_t = *mut c_void;
     hipArray_t = *mut hipArray;
@@ -1528,7 +1552,7 @@ aliases! {
 }
 
 constants! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q=";
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q="
     HIP_VERSION_MAJOR: u32 = 6;
     HIP_VERSION_MINOR: u32 = 2;
     HIP_VERSION_PATCH: u32 = 41134;
@@ -1625,8 +1649,8 @@ constants! {
 }
 
 functions! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q=";
     library HIP_6;
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q="
     fn hipCreateChannelDesc(x: c_int, y: c_int, z: c_int, w: c_int, f: raw::hipChannelFormatKind) -> hipChannelFormatDesc;
     fn hipInit(flags: c_uint) -> raw::hipError_t;
     fn hipDriverGetVersion(driverVersion: *mut c_int) -> raw::hipError_t;
@@ -2073,6 +2097,5 @@ functions! {
     fn hipStreamGetCaptureInfo_spt(stream: hipStream_t, pCaptureStatus: *mut raw::hipStreamCaptureStatus, pId: *mut c_ulonglong) -> raw::hipError_t;
     fn hipStreamGetCaptureInfo_v2_spt(stream: hipStream_t, captureStatus_out: *mut raw::hipStreamCaptureStatus, id_out: *mut c_ulonglong, graph_out: *mut hipGraph_t, dependencies_out: *mut *const hipGraphNode_t, numDependencies_out: *mut usize) -> raw::hipError_t;
     fn hipLaunchHostFunc_spt(stream: hipStream_t, fn_: hipHostFn_t, userData: *mut c_void) -> raw::hipError_t;
-    @data {
-    }
+    @data
 }

@@ -7,9 +7,9 @@ header_version!(1, 34, 0);
 
 
 enums! {
-    manual "https://docs.nvidia.com/deeplearning/triton-inference-server/user-guide/docs/search.html?q=";
     raw {
     }
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonserver.h#:~:text="
     open TRITONSERVER_DataType(u32) as TRITONSERVER_datatype_enum => DataType "TRITONSERVER_DataType" {
         TRITONSERVER_TYPE_INVALID = 0 => Invalid "TRITONSERVER_TYPE_INVALID",
         TRITONSERVER_TYPE_BOOL = 1 => Bool "BOOL",
@@ -128,6 +128,7 @@ enums! {
         TRITONSERVER_METRIC_KIND_GAUGE = 1 => Gauge "TRITONSERVER_METRIC_KIND_GAUGE",
         TRITONSERVER_METRIC_KIND_HISTOGRAM = 2 => Histogram "TRITONSERVER_METRIC_KIND_HISTOGRAM",
     }
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonbackend.h#:~:text="
     open TRITONBACKEND_ArtifactType(u32) as TRITONBACKEND_artifacttype_enum => BackendArtifactType "TRITONBACKEND_ArtifactType" {
         TRITONBACKEND_ARTIFACT_FILESYSTEM = 0 => Filesystem "TRITONBACKEND_ARTIFACT_FILESYSTEM",
     }
@@ -135,6 +136,7 @@ enums! {
         TRITONBACKEND_EXECUTION_BLOCKING = 0 => Blocking "TRITONBACKEND_EXECUTION_BLOCKING",
         TRITONBACKEND_EXECUTION_DEVICE_BLOCKING = 1 => DeviceBlocking "TRITONBACKEND_EXECUTION_DEVICE_BLOCKING",
     }
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonrepoagent.h#:~:text="
     open TRITONREPOAGENT_ArtifactType(u32) as TRITONREPOAGENT_artifacttype_enum => RepoAgentArtifactType "TRITONREPOAGENT_ArtifactType" {
         TRITONREPOAGENT_ARTIFACT_FILESYSTEM = 0 => Filesystem "TRITONREPOAGENT_ARTIFACT_FILESYSTEM",
         TRITONREPOAGENT_ARTIFACT_REMOTE_FILESYSTEM = 1 => RemoteFilesystem "TRITONREPOAGENT_ARTIFACT_REMOTE_FILESYSTEM",
@@ -149,7 +151,7 @@ enums! {
 }
 
 opaque! {
-    manual "https://docs.nvidia.com/deeplearning/triton-inference-server/user-guide/docs/search.html?q=";
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonserver.h#:~:text="
     TRITONSERVER_BufferAttributes;
     TRITONSERVER_Error;
     TRITONSERVER_InferenceRequest;
@@ -164,6 +166,7 @@ opaque! {
     TRITONSERVER_Metric;
     TRITONSERVER_MetricFamily;
     TRITONSERVER_MetricArgs;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonbackend.h#:~:text="
     TRITONBACKEND_MemoryManager;
     TRITONBACKEND_Input;
     TRITONBACKEND_Output;
@@ -177,17 +180,21 @@ opaque! {
     TRITONBACKEND_ModelInstanceResponseStatistics;
     TRITONBACKEND_BackendAttribute;
     TRITONBACKEND_Batcher;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonrepoagent.h#:~:text="
     TRITONREPOAGENT_Agent;
     TRITONREPOAGENT_AgentModel;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritoncache.h#:~:text="
     TRITONCACHE_Cache;
     TRITONCACHE_CacheEntry;
     TRITONCACHE_Allocator;
 }
 
 aliases! {
-    manual "https://docs.nvidia.com/deeplearning/triton-inference-server/user-guide/docs/search.html?q=";
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonserver.h#:~:text="
     TRITONSERVER_ResponseAllocatorAllocFn_t = Option<unsafe extern "C" fn(allocator: *mut TRITONSERVER_ResponseAllocator, tensor_name: *const c_char, byte_size: usize, memory_type: raw::TRITONSERVER_MemoryType, memory_type_id: i64, userp: *mut c_void, buffer: *mut *mut c_void, buffer_userp: *mut *mut c_void, actual_memory_type: *mut raw::TRITONSERVER_MemoryType, actual_memory_type_id: *mut i64) -> *mut TRITONSERVER_Error>;
+    @manual ""
     TRITONSERVER_ResponseAllocatorBufferAttributesFn_t = Option<unsafe extern "C" fn(allocator: *mut TRITONSERVER_ResponseAllocator, tensor_name: *const c_char, buffer_attributes: *mut TRITONSERVER_BufferAttributes, userp: *mut c_void, buffer_userp: *mut c_void) -> *mut TRITONSERVER_Error>;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonserver.h#:~:text="
     TRITONSERVER_ResponseAllocatorQueryFn_t = Option<unsafe extern "C" fn(allocator: *mut TRITONSERVER_ResponseAllocator, userp: *mut c_void, tensor_name: *const c_char, byte_size: *mut usize, memory_type: *mut raw::TRITONSERVER_MemoryType, memory_type_id: *mut i64) -> *mut TRITONSERVER_Error>;
     TRITONSERVER_ResponseAllocatorReleaseFn_t = Option<unsafe extern "C" fn(allocator: *mut TRITONSERVER_ResponseAllocator, buffer: *mut c_void, buffer_userp: *mut c_void, byte_size: usize, memory_type: raw::TRITONSERVER_MemoryType, memory_type_id: i64) -> *mut TRITONSERVER_Error>;
     TRITONSERVER_ResponseAllocatorStartFn_t = Option<unsafe extern "C" fn(allocator: *mut TRITONSERVER_ResponseAllocator, userp: *mut c_void) -> *mut TRITONSERVER_Error>;
@@ -199,19 +206,33 @@ aliases! {
 }
 
 constants! {
-    manual "https://docs.nvidia.com/deeplearning/triton-inference-server/user-guide/docs/search.html?q=";
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonserver.h#:~:text="
     TRITONSERVER_API_VERSION_MAJOR: u32 = 1;
     TRITONSERVER_API_VERSION_MINOR: u32 = 34;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonbackend.h#:~:text="
     TRITONBACKEND_API_VERSION_MAJOR: u32 = 1;
     TRITONBACKEND_API_VERSION_MINOR: u32 = 19;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonrepoagent.h#:~:text="
     TRITONREPOAGENT_API_VERSION_MAJOR: u32 = 0;
     TRITONREPOAGENT_API_VERSION_MINOR: u32 = 1;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritoncache.h#:~:text="
     TRITONCACHE_API_VERSION_MAJOR: u32 = 0;
     TRITONCACHE_API_VERSION_MINOR: u32 = 1;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonserver.h#:~:text="
+    TRITONSERVER_REQUEST_FLAG_SEQUENCE_START: u32 = 1;
+    TRITONSERVER_REQUEST_FLAG_SEQUENCE_END: u32 = 2;
+    TRITONSERVER_REQUEST_RELEASE_ALL: u32 = 1;
+    TRITONSERVER_REQUEST_RELEASE_RESCHEDULE: u32 = 2;
+    TRITONSERVER_RESPONSE_COMPLETE_FINAL: u32 = 1;
+    TRITONSERVER_BATCH_UNKNOWN: u32 = 1;
+    TRITONSERVER_BATCH_FIRST_DIM: u32 = 2;
+    TRITONSERVER_INDEX_FLAG_READY: u32 = 1;
+    TRITONSERVER_TXN_ONE_TO_ONE: u32 = 1;
+    TRITONSERVER_TXN_DECOUPLED: u32 = 2;
 }
 
 entry_points! {
-    manual "https://docs.nvidia.com/deeplearning/triton-inference-server/user-guide/docs/search.html?q=";
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonbackend.h#:~:text="
     fn TRITONBACKEND_Initialize(backend: *mut TRITONBACKEND_Backend) -> *mut TRITONSERVER_Error;
     fn TRITONBACKEND_Finalize(backend: *mut TRITONBACKEND_Backend) -> *mut TRITONSERVER_Error;
     fn TRITONBACKEND_ModelInitialize(model: *mut TRITONBACKEND_Model) -> *mut TRITONSERVER_Error;
@@ -225,39 +246,27 @@ entry_points! {
     fn TRITONBACKEND_ModelBatchIncludeRequest(request: *mut TRITONBACKEND_Request, userp: *mut c_void, should_include: *mut bool) -> *mut TRITONSERVER_Error;
     fn TRITONBACKEND_ModelBatchInitialize(batcher: *const TRITONBACKEND_Batcher, userp: *mut *mut c_void) -> *mut TRITONSERVER_Error;
     fn TRITONBACKEND_ModelBatchFinalize(userp: *mut c_void) -> *mut TRITONSERVER_Error;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonrepoagent.h#:~:text="
     fn TRITONREPOAGENT_Initialize(agent: *mut TRITONREPOAGENT_Agent) -> *mut TRITONSERVER_Error;
     fn TRITONREPOAGENT_Finalize(agent: *mut TRITONREPOAGENT_Agent) -> *mut TRITONSERVER_Error;
     fn TRITONREPOAGENT_ModelInitialize(agent: *mut TRITONREPOAGENT_Agent, model: *mut TRITONREPOAGENT_AgentModel) -> *mut TRITONSERVER_Error;
     fn TRITONREPOAGENT_ModelFinalize(agent: *mut TRITONREPOAGENT_Agent, model: *mut TRITONREPOAGENT_AgentModel) -> *mut TRITONSERVER_Error;
     fn TRITONREPOAGENT_ModelAction(agent: *mut TRITONREPOAGENT_Agent, model: *mut TRITONREPOAGENT_AgentModel, action_type: raw::TRITONREPOAGENT_ActionType) -> *mut TRITONSERVER_Error;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritoncache.h#:~:text="
     fn TRITONCACHE_CacheInitialize(cache: *mut *mut TRITONCACHE_Cache, config: *const c_char) -> *mut TRITONSERVER_Error;
     fn TRITONCACHE_CacheFinalize(cache: *mut TRITONCACHE_Cache) -> *mut TRITONSERVER_Error;
     fn TRITONCACHE_CacheInsert(cache: *mut TRITONCACHE_Cache, key: *const c_char, entry: *mut TRITONCACHE_CacheEntry, allocator: *mut TRITONCACHE_Allocator) -> *mut TRITONSERVER_Error;
     fn TRITONCACHE_CacheLookup(cache: *mut TRITONCACHE_Cache, key: *const c_char, entry: *mut TRITONCACHE_CacheEntry, allocator: *mut TRITONCACHE_Allocator) -> *mut TRITONSERVER_Error;
+    @manual ""
     /// Optional. Servers before r25.12 never call it.
     fn TRITONBACKEND_ModelInstanceReady(instance: *mut TRITONBACKEND_ModelInstance) -> *mut TRITONSERVER_Error;
 }
 
-functions! {
-    manual "https://docs.nvidia.com/deeplearning/triton-inference-server/user-guide/docs/search.html?q=";
+checked_functions! {
     library TRITON;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonserver.h#:~:text="
     fn TRITONSERVER_ApiVersion(major: *mut u32, minor: *mut u32) -> *mut TRITONSERVER_Error;
-    fn TRITONSERVER_DataTypeString(datatype: raw::TRITONSERVER_DataType) -> *const c_char;
-    fn TRITONSERVER_StringToDataType(dtype: *const c_char) -> raw::TRITONSERVER_DataType;
-    fn TRITONSERVER_DataTypeByteSize(datatype: raw::TRITONSERVER_DataType) -> u32;
-    fn TRITONSERVER_MemoryTypeString(memtype: raw::TRITONSERVER_MemoryType) -> *const c_char;
-    fn TRITONSERVER_ParameterTypeString(paramtype: raw::TRITONSERVER_ParameterType) -> *const c_char;
-    fn TRITONSERVER_ParameterNew(name: *const c_char, type_: raw::TRITONSERVER_ParameterType, value: *const c_void) -> *mut TRITONSERVER_Parameter;
-    fn TRITONSERVER_ParameterBytesNew(name: *const c_char, byte_ptr: *const c_void, size: u64) -> *mut TRITONSERVER_Parameter;
-    fn TRITONSERVER_ParameterDelete(parameter: *mut TRITONSERVER_Parameter);
-    fn TRITONSERVER_InstanceGroupKindString(kind: raw::TRITONSERVER_InstanceGroupKind) -> *const c_char;
-    fn TRITONSERVER_LogIsEnabled(level: raw::TRITONSERVER_LogLevel) -> bool;
     fn TRITONSERVER_LogMessage(level: raw::TRITONSERVER_LogLevel, filename: *const c_char, line: c_int, msg: *const c_char) -> *mut TRITONSERVER_Error;
-    fn TRITONSERVER_ErrorNew(code: raw::TRITONSERVER_Error_Code, msg: *const c_char) -> *mut TRITONSERVER_Error;
-    fn TRITONSERVER_ErrorDelete(error: *mut TRITONSERVER_Error);
-    fn TRITONSERVER_ErrorCode(error: *mut TRITONSERVER_Error) -> raw::TRITONSERVER_Error_Code;
-    fn TRITONSERVER_ErrorCodeString(error: *mut TRITONSERVER_Error) -> *const c_char;
-    fn TRITONSERVER_ErrorMessage(error: *mut TRITONSERVER_Error) -> *const c_char;
     fn TRITONSERVER_ResponseAllocatorNew(allocator: *mut *mut TRITONSERVER_ResponseAllocator, alloc_fn: TRITONSERVER_ResponseAllocatorAllocFn_t, release_fn: TRITONSERVER_ResponseAllocatorReleaseFn_t, start_fn: TRITONSERVER_ResponseAllocatorStartFn_t) -> *mut TRITONSERVER_Error;
     fn TRITONSERVER_ResponseAllocatorSetBufferAttributesFunction(allocator: *mut TRITONSERVER_ResponseAllocator, buffer_attributes_fn: TRITONSERVER_ResponseAllocatorBufferAttributesFn_t) -> *mut TRITONSERVER_Error;
     fn TRITONSERVER_ResponseAllocatorSetQueryFunction(allocator: *mut TRITONSERVER_ResponseAllocator, query_fn: TRITONSERVER_ResponseAllocatorQueryFn_t) -> *mut TRITONSERVER_Error;
@@ -267,8 +276,6 @@ functions! {
     fn TRITONSERVER_MessageSerializeToJson(message: *mut TRITONSERVER_Message, base: *mut *const c_char, byte_size: *mut usize) -> *mut TRITONSERVER_Error;
     fn TRITONSERVER_MetricsDelete(metrics: *mut TRITONSERVER_Metrics) -> *mut TRITONSERVER_Error;
     fn TRITONSERVER_MetricsFormatted(metrics: *mut TRITONSERVER_Metrics, format: raw::TRITONSERVER_MetricFormat, base: *mut *const c_char, byte_size: *mut usize) -> *mut TRITONSERVER_Error;
-    fn TRITONSERVER_InferenceTraceLevelString(level: raw::TRITONSERVER_InferenceTraceLevel) -> *const c_char;
-    fn TRITONSERVER_InferenceTraceActivityString(activity: raw::TRITONSERVER_InferenceTraceActivity) -> *const c_char;
     fn TRITONSERVER_InferenceTraceNew(trace: *mut *mut TRITONSERVER_InferenceTrace, level: raw::TRITONSERVER_InferenceTraceLevel, parent_id: u64, activity_fn: TRITONSERVER_InferenceTraceActivityFn_t, release_fn: TRITONSERVER_InferenceTraceReleaseFn_t, trace_userp: *mut c_void) -> *mut TRITONSERVER_Error;
     fn TRITONSERVER_InferenceTraceTensorNew(trace: *mut *mut TRITONSERVER_InferenceTrace, level: raw::TRITONSERVER_InferenceTraceLevel, parent_id: u64, activity_fn: TRITONSERVER_InferenceTraceActivityFn_t, tensor_activity_fn: TRITONSERVER_InferenceTraceTensorActivityFn_t, release_fn: TRITONSERVER_InferenceTraceReleaseFn_t, trace_userp: *mut c_void) -> *mut TRITONSERVER_Error;
     fn TRITONSERVER_InferenceTraceReportActivity(trace: *mut TRITONSERVER_InferenceTrace, timestamp: u64, activity_name: *const c_char) -> *mut TRITONSERVER_Error;
@@ -420,6 +427,7 @@ functions! {
     fn TRITONSERVER_MetricSet(metric: *mut TRITONSERVER_Metric, value: f64) -> *mut TRITONSERVER_Error;
     fn TRITONSERVER_MetricObserve(metric: *mut TRITONSERVER_Metric, value: f64) -> *mut TRITONSERVER_Error;
     fn TRITONSERVER_GetMetricKind(metric: *mut TRITONSERVER_Metric, kind: *mut raw::TRITONSERVER_MetricKind) -> *mut TRITONSERVER_Error;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonbackend.h#:~:text="
     /// The server does not check a backend's API version; the backend must compare this with the version that it was built for.
     fn TRITONBACKEND_ApiVersion(major: *mut u32, minor: *mut u32) -> *mut TRITONSERVER_Error;
     fn TRITONBACKEND_MemoryManagerAllocate(manager: *mut TRITONBACKEND_MemoryManager, buffer: *mut *mut c_void, memory_type: raw::TRITONSERVER_MemoryType, memory_type_id: i64, byte_size: u64) -> *mut TRITONSERVER_Error;
@@ -514,6 +522,7 @@ functions! {
     fn TRITONBACKEND_BackendAttributeSetParallelModelInstanceLoading(backend_attributes: *mut TRITONBACKEND_BackendAttribute, enabled: bool) -> *mut TRITONSERVER_Error;
     fn TRITONBACKEND_InferenceResponseOutputByName(response: *mut TRITONBACKEND_Response, name: *const c_char, datatype: *mut raw::TRITONSERVER_DataType, shape: *mut *const i64, dim_count: *mut u64) -> *mut TRITONSERVER_Error;
     fn TRITONBACKEND_InferenceResponseOutput(response: *mut TRITONBACKEND_Response, index: u32, name: *mut *const c_char, datatype: *mut raw::TRITONSERVER_DataType, shape: *mut *const i64, dim_count: *mut u64) -> *mut TRITONSERVER_Error;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonrepoagent.h#:~:text="
     fn TRITONREPOAGENT_ApiVersion(major: *mut u32, minor: *mut u32) -> *mut TRITONSERVER_Error;
     fn TRITONREPOAGENT_ModelRepositoryLocation(agent: *mut TRITONREPOAGENT_Agent, model: *mut TRITONREPOAGENT_AgentModel, artifact_type: *mut raw::TRITONREPOAGENT_ArtifactType, location: *mut *const c_char) -> *mut TRITONSERVER_Error;
     fn TRITONREPOAGENT_ModelRepositoryLocationAcquire(agent: *mut TRITONREPOAGENT_Agent, model: *mut TRITONREPOAGENT_AgentModel, artifact_type: raw::TRITONREPOAGENT_ArtifactType, location: *mut *const c_char) -> *mut TRITONSERVER_Error;
@@ -526,12 +535,31 @@ functions! {
     fn TRITONREPOAGENT_ModelSetState(model: *mut TRITONREPOAGENT_AgentModel, state: *mut c_void) -> *mut TRITONSERVER_Error;
     fn TRITONREPOAGENT_State(agent: *mut TRITONREPOAGENT_Agent, state: *mut *mut c_void) -> *mut TRITONSERVER_Error;
     fn TRITONREPOAGENT_SetState(agent: *mut TRITONREPOAGENT_Agent, state: *mut c_void) -> *mut TRITONSERVER_Error;
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritoncache.h#:~:text="
     fn TRITONCACHE_ApiVersion(major: *mut u32, minor: *mut u32) -> *mut TRITONSERVER_Error;
     fn TRITONCACHE_CacheEntryBufferCount(entry: *mut TRITONCACHE_CacheEntry, count: *mut usize) -> *mut TRITONSERVER_Error;
     fn TRITONCACHE_CacheEntryAddBuffer(entry: *mut TRITONCACHE_CacheEntry, base: *mut c_void, buffer_attributes: *mut TRITONSERVER_BufferAttributes) -> *mut TRITONSERVER_Error;
     fn TRITONCACHE_CacheEntryGetBuffer(entry: *mut TRITONCACHE_CacheEntry, index: usize, base: *mut *mut c_void, buffer_attributes: *mut TRITONSERVER_BufferAttributes) -> *mut TRITONSERVER_Error;
     fn TRITONCACHE_CacheEntrySetBuffer(entry: *mut TRITONCACHE_CacheEntry, index: usize, new_base: *mut c_void, buffer_attributes: *mut TRITONSERVER_BufferAttributes) -> *mut TRITONSERVER_Error;
     fn TRITONCACHE_Copy(allocator: *mut TRITONCACHE_Allocator, entry: *mut TRITONCACHE_CacheEntry) -> *mut TRITONSERVER_Error;
-    @data {
-    }
+    @unchecked
+    @manual "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/tritonserver.h#:~:text="
+    fn TRITONSERVER_DataTypeString(datatype: raw::TRITONSERVER_DataType) -> *const c_char;
+    fn TRITONSERVER_StringToDataType(dtype: *const c_char) -> raw::TRITONSERVER_DataType;
+    fn TRITONSERVER_DataTypeByteSize(datatype: raw::TRITONSERVER_DataType) -> u32;
+    fn TRITONSERVER_MemoryTypeString(memtype: raw::TRITONSERVER_MemoryType) -> *const c_char;
+    fn TRITONSERVER_ParameterTypeString(paramtype: raw::TRITONSERVER_ParameterType) -> *const c_char;
+    fn TRITONSERVER_ParameterNew(name: *const c_char, type_: raw::TRITONSERVER_ParameterType, value: *const c_void) -> *mut TRITONSERVER_Parameter;
+    fn TRITONSERVER_ParameterBytesNew(name: *const c_char, byte_ptr: *const c_void, size: u64) -> *mut TRITONSERVER_Parameter;
+    fn TRITONSERVER_ParameterDelete(parameter: *mut TRITONSERVER_Parameter);
+    fn TRITONSERVER_InstanceGroupKindString(kind: raw::TRITONSERVER_InstanceGroupKind) -> *const c_char;
+    fn TRITONSERVER_LogIsEnabled(level: raw::TRITONSERVER_LogLevel) -> bool;
+    fn TRITONSERVER_ErrorNew(code: raw::TRITONSERVER_Error_Code, msg: *const c_char) -> *mut TRITONSERVER_Error;
+    fn TRITONSERVER_ErrorDelete(error: *mut TRITONSERVER_Error);
+    fn TRITONSERVER_ErrorCode(error: *mut TRITONSERVER_Error) -> raw::TRITONSERVER_Error_Code;
+    fn TRITONSERVER_ErrorCodeString(error: *mut TRITONSERVER_Error) -> *const c_char;
+    fn TRITONSERVER_ErrorMessage(error: *mut TRITONSERVER_Error) -> *const c_char;
+    fn TRITONSERVER_InferenceTraceLevelString(level: raw::TRITONSERVER_InferenceTraceLevel) -> *const c_char;
+    fn TRITONSERVER_InferenceTraceActivityString(activity: raw::TRITONSERVER_InferenceTraceActivity) -> *const c_char;
+    @data
 }

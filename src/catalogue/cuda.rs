@@ -5,23 +5,24 @@ use super::*;
 pub const CUDA_13: Binding = Binding {
     key: "CUDA_13",
     vendor: "CUDA",
+    module: "cuda::v13",
     library: Library {
         title: "CUDA runtime 13",
         variable: "GPU_INFER_SYS_CUDA_13_LIB",
-        major: 13,
-        oldest_minor: 0,
-        file: FileNames { stem: "cudart", soname: "libcudart.so.13", dll: "cudart64_13.dll" },
-        companion: None,
+        oldest: (13, 0),
+        newest_major: 13,
+        files: &[FileNames { stem: "cudart", soname: "libcudart.so.13", dll: "cudart64_13.dll" }],
         marker: "cudaRuntimeGetVersion",
-        version_call: VersionCall::Written("cudaRuntimeGetVersion", PACKING),
-        hosts_plugins: false,
+        archive_marker: Some("cudaLogsRegisterCallback"),
+        version_call: VersionCall::Written("cudaRuntimeGetVersion", CUDA_PACKING),
         versions_symbols: true,
-        places: PLACES,
+        places: TOOLKIT,
+        ..Library::PLAIN
     },
     headers: Headers {
         variable: "GPU_INFER_SYS_CUDA_13_INCLUDE",
         files: &["cuda_runtime_api.h", "library_types.h", "driver_types.h", "crt/host_defines.h"],
-        version: VersionMacros::Packed("CUDART_VERSION", PACKING),
+        version: ("cuda_runtime_api.h", VersionMacros::Packed("CUDART_VERSION", CUDA_PACKING)),
         builds_on: None,
         language: "c",
     },
@@ -30,36 +31,42 @@ pub const CUDA_13: Binding = Binding {
 
 pub const CUDA_12: Binding = Binding {
     key: "CUDA_12",
+    module: "cuda::v12",
     library: Library {
         title: "CUDA runtime 12",
         variable: "GPU_INFER_SYS_CUDA_12_LIB",
-        major: 12,
-        file: FileNames { stem: "cudart", soname: "libcudart.so.12", dll: "cudart64_12.dll" },
-        places: Places { wheels: &["nvidia/cuda_runtime", "nvidia/cuda_nvcc"], ..PLACES },
+        oldest: (12, 0),
+        newest_major: 12,
+        files: &[FileNames { stem: "cudart", soname: "libcudart.so.12", dll: "cudart64_12.dll" }],
+        archive_marker: Some("cudaGetDeviceProperties_v2"),
+        places: Places { wheels: &["nvidia/cuda_runtime", "nvidia/cuda_nvcc"], ..TOOLKIT },
         ..CUDA_13.library
     },
     headers: Headers { variable: "GPU_INFER_SYS_CUDA_12_INCLUDE", ..CUDA_13.headers },
     rules: Rules {
-        manual: "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/index.html#",
+        manual: Manual::Groups("https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/"),
+        homes: &[CUDA_TYPES],
         ..RULES
     },
     ..CUDA_13
 };
 
-const PACKING: Packing = Packing(1000, 10);
+pub(super) const CUDA_PACKING: Packing = Packing(1000, 10);
 
-const PLACES: Places = Places {
+pub(super) const TOOLKIT: Places = Places {
     variables: &["CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_TOOLKIT_PATH"],
+    late_variables: &["NVHPC_ROOT"],
     wheels: &["nvidia/cu13"],
     unix_roots: &["usr/local/cuda*", "opt/cuda"],
     windows_roots: &["NVIDIA GPU Computing Toolkit/CUDA/v*"],
+    // The HPC SDK's, then that of some Fedora packages.
+    nested_roots: &["cuda", "cuda/1*", "include/cuda"],
+    ..Places::NONE
 };
 
-const RULES: Rules = Rules {
-    manual: "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#",
-    prefixes: &["cuda", "CUDA"],
-    type_files: r"(vector|driver|library)_types\.h",
-    shared: &[
+pub(super) const CUDA_TYPES: Home = Home {
+    module: "cuda",
+    types: &[
         "CUstream_st",
         "cudaStream_t",
         "CUevent_st",
@@ -72,6 +79,15 @@ const RULES: Rules = Rules {
         "cudaGraphMemAttributeType",
         "cudaMemcpyKind",
     ],
+    suppliers: &["CUDA_13", "CUDA_12"],
+    other_users: &[],
+};
+
+const RULES: Rules = Rules {
+    manual: Manual::Groups("https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/"),
+    prefixes: &["cuda", "CUDA"],
+    type_files: r"(vector|driver|library)_types\.h",
+    homes: &[CUDA_TYPES],
     status: Some("cudaError"),
     exhaustive: &["cudaMemoryType"],
     totally_converted: &[
@@ -85,12 +101,19 @@ const RULES: Rules = Rules {
         "cudaFlushGPUDirectRDMAWritesOptions",
         "cudaMemAllocationHandleType",
     ],
+    choices: &[
+        "cudaGetDriverEntryPointFlags",
+        "cudaGraphicsMapFlags",
+        "cudaStreamUpdateCaptureDependenciesFlags",
+    ],
     sentinels: &[
         "cudaDevAttrMax",
         "cudaFabricOpStatusInfoLast",
         "cudaFuncAttributeMax",
         "cudaGraphNodeTypeCount",
     ],
+    markers: &["cudaErrorApiFailureBase"],
+    moved_members: &[("cudaMemLocation", "id"), ("cudaKernelNodeParamsV2", "func")],
     per_thread_suffixes: &["_ptsz", "_ptds"],
     long_pairs: &["long2", "ulong2"],
     notes: &[

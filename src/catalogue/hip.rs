@@ -5,28 +5,30 @@ use super::*;
 pub const HIP_7: Binding = Binding {
     key: "HIP_7",
     vendor: "HIP",
+    module: "hip::v7",
     library: Library {
         title: "HIP 7",
         variable: "GPU_INFER_SYS_HIP_7_LIB",
-        major: 7,
-        oldest_minor: 0,
-        file: FileNames { stem: "amdhip64", soname: "libamdhip64.so.7", dll: "amdhip64_7.dll" },
-        companion: None,
+        oldest: (7, 0),
+        newest_major: 7,
+        files: &[FileNames { stem: "amdhip64", soname: "libamdhip64.so.7", dll: "amdhip64_7.dll" }],
         marker: "hipRuntimeGetVersion",
         version_call: VersionCall::Written("hipRuntimeGetVersion", Packing(10_000_000, 100_000)),
-        hosts_plugins: false,
-        versions_symbols: false,
         places: Places {
             variables: &["ROCM_PATH", "HIP_PATH"],
+            late_variables: &["ROCM_HOME"],
             wheels: &["_rocm_sdk_core", "triton/backends/amd", "torch"],
             unix_roots: &["opt/rocm*"],
             windows_roots: &["AMD/ROCm/*"],
+            nested_roots: &["core*"],
+            ..Places::NONE
         },
+        ..Library::PLAIN
     },
     headers: Headers {
         variable: "GPU_INFER_SYS_HIP_7_INCLUDE",
         files: &["hip/hip_version.h", "hip/hip_runtime_api.h", "hip/library_types.h"],
-        version: VersionMacros::Parts("HIP_VERSION_"),
+        version: ("hip/hip_version.h", VersionMacros::Parts("HIP_VERSION_")),
         builds_on: None,
         language: "c",
     },
@@ -35,27 +37,28 @@ pub const HIP_7: Binding = Binding {
 
 pub const HIP_6: Binding = Binding {
     key: "HIP_6",
+    module: "hip::v6",
     library: Library {
         title: "HIP 6",
         variable: "GPU_INFER_SYS_HIP_6_LIB",
-        major: 6,
-        file: FileNames { stem: "amdhip64", soname: "libamdhip64.so.6", dll: "amdhip64_6.dll" },
+        oldest: (6, 0),
+        newest_major: 6,
+        files: &[FileNames { stem: "amdhip64", soname: "libamdhip64.so.6", dll: "amdhip64_6.dll" }],
         ..HIP_7.library
     },
     headers: Headers { variable: "GPU_INFER_SYS_HIP_6_INCLUDE", ..HIP_7.headers },
     rules: Rules {
-        manual: "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q=",
+        manual: Manual::Lookup(
+            "https://rocm.docs.amd.com/projects/HIP/en/docs-6.2.4/search.html?q=",
+        ),
         ..RULES
     },
     ..HIP_7
 };
 
-const RULES: Rules = Rules {
-    manual: "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q=",
-    prefixes: &["hip", "HIP"],
-    type_files: r"(hip_runtime_api|amd_hip_vector_types|(driver|library|linker|surface|texture)_types)\.h",
-    private_macros: &["HIP_DEPRECATED_MSG"],
-    shared: &[
+const HIP_TYPES: Home = Home {
+    module: "hip",
+    types: &[
         "ihipStream_t",
         "hipStream_t",
         "ihipEvent_t",
@@ -67,9 +70,20 @@ const RULES: Rules = Rules {
         "hipGraphMemAttributeType",
         "hipMemcpyKind",
     ],
+    suppliers: &["HIP_7", "HIP_6"],
+    other_users: &[],
+};
+
+const RULES: Rules = Rules {
+    manual: Manual::Lookup("https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q="),
+    prefixes: &["hip", "HIP"],
+    type_files: r"(hip_runtime_api|amd_hip_vector_types|(driver|library|linker|surface|texture)_types)\.h",
+    private_macros: &["HIP_DEPRECATED_MSG"],
+    homes: &[HIP_TYPES],
     status: Some("hipError_t"),
     totally_converted: &[("hipGraphMemAttributeType", 4)],
     masks: &["hipFlushGPUDirectRDMAWritesOptions", "hipMemAllocationHandleType"],
+    choices: &["hipMemAllocationGranularity_flags", "hipStreamUpdateCaptureDependenciesFlags"],
     sentinels: &[
         "HIP_FUNC_ATTRIBUTE_MAX",
         "hipDeviceAttributeAmdSpecificBegin",
@@ -85,6 +99,8 @@ const RULES: Rules = Rules {
         "hipLaunchAttributeMax",
         "hipLimitRange",
     ],
+    markers: &["hipErrorTbd"],
+    moved_members: &[("hipMemAllocationProp", "requestedHandleType")],
     notes: &[
         (
             "hipGraphMemAttributeType",

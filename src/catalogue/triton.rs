@@ -5,28 +5,28 @@ use super::*;
 pub const TRITON: Binding = Binding {
     key: "TRITON",
     vendor: "TRITON",
+    module: "triton",
     library: Library {
         title: "Triton (API 1.29 or later)",
         variable: "GPU_INFER_SYS_TRITON_LIB",
-        major: 1,
         // `TRITONSERVER_PARAMETER_BYTES` changed its value within 1.28.
-        oldest_minor: 29,
-        file: FileNames {
+        oldest: (1, 29),
+        newest_major: 1,
+        files: &[FileNames {
             stem: "tritonserver",
             soname: "libtritonserver.so",
             dll: "tritonserver.dll",
-        },
-        companion: None,
+        }],
+        soname_tells_major: false,
         marker: "TRITONSERVER_ApiVersion",
-        version_call: VersionCall::MajorMinor("TRITONSERVER_ApiVersion"),
+        version_call: VersionCall::MajorMinorOrError("TRITONSERVER_ApiVersion"),
         hosts_plugins: true,
-        versions_symbols: false,
         places: Places {
-            variables: &[],
             wheels: &["nvidia_pytriton.libs", "pytriton/tritonserver"],
             unix_roots: &["opt/tritonserver"],
-            windows_roots: &[],
+            ..Places::NONE
         },
+        ..Library::PLAIN
     },
     headers: Headers {
         variable: "GPU_INFER_SYS_TRITON_INCLUDE",
@@ -36,18 +36,28 @@ pub const TRITON: Binding = Binding {
             "triton/core/tritonrepoagent.h",
             "triton/core/tritoncache.h",
         ],
-        version: VersionMacros::Parts("TRITONSERVER_API_VERSION_"),
+        version: ("triton/core/tritonserver.h", VersionMacros::Parts("TRITONSERVER_API_VERSION_")),
         builds_on: None,
         // They use struct tags as type names, which C does not allow.
         language: "c++",
     },
     rules: Rules {
-        manual: "https://docs.nvidia.com/deeplearning/triton-inference-server/user-guide/docs/search.html?q=",
+        manual: Manual::Headers(
+            "https://github.com/triton-inference-server/core/blob/r24.08/include/triton/core/",
+        ),
         prefixes: &["TRITON"],
         type_files: r"triton(server|backend|repoagent|cache)\.h",
         exhaustive: &["TRITONSERVER_MemoryType"],
         totally_converted: &[("TRITONSERVER_MemoryType", 3)],
         masks: &["TRITONSERVER_InferenceTraceLevel"],
+        integer_flags: &[
+            "TRITONSERVER_ModelBatchFlag",
+            "TRITONSERVER_ModelIndexFlag",
+            "TRITONSERVER_ModelTxnPropertyFlag",
+            "TRITONSERVER_RequestFlag",
+            "TRITONSERVER_RequestReleaseFlag",
+            "TRITONSERVER_ResponseCompleteFlag",
+        ],
         rust_prefixes: &[
             ("TRITONSERVER_", ""),
             ("TRITONBACKEND_", "Backend"),
@@ -58,6 +68,7 @@ pub const TRITON: Binding = Binding {
         strings: STRINGS,
         entry_point_marker: Some("_ISPEC"),
         exported_despite_marker: &["TRITONBACKEND_InferenceResponseOutputByName"],
+        error_object: Some(("TRITONSERVER_Error", "TRITONSERVER_ErrorNew")),
         notes: NOTES,
         ..Rules::NONE
     },

@@ -54,10 +54,7 @@ macro_rules! partial {
     };
 }
 
-#[cfg(all(
-    feature = "triton",
-    any(feature = "cuda-12", feature = "cuda-13", feature = "cutensor-mg")
-))]
+#[cfg(all(feature = "triton", feature = "cuda"))]
 mod triton_and_cuda {
     use crate::cuda::{cudaDataType, cudaMemoryType};
     use crate::triton::{DataType, MemoryType};
@@ -75,7 +72,7 @@ mod triton_and_cuda {
     }
 }
 
-#[cfg(all(feature = "triton", any(feature = "hip-6", feature = "hip-7")))]
+#[cfg(all(feature = "triton", feature = "hip"))]
 mod triton_and_hip {
     use crate::hip::{hipDataType, hipMemoryType};
     use crate::triton::{DataType, MemoryType};
@@ -93,10 +90,7 @@ mod triton_and_hip {
     }
 }
 
-#[cfg(all(
-    any(feature = "cuda-12", feature = "cuda-13", feature = "cutensor-mg"),
-    any(feature = "hip-6", feature = "hip-7")
-))]
+#[cfg(all(feature = "cuda", feature = "hip"))]
 mod cuda_and_hip {
     use crate::cuda::*;
     use crate::hip::*;

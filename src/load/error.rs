@@ -1,40 +1,46 @@
 //! The two ways in which a loaded API fails before the vendor's code has a say.
 
-use super::Entry;
 use crate::Version;
 use std::error::Error;
 use std::fmt;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Remedy {
     SetVariable,
     CorrectVariable,
     OpenAnother,
     LoadFirst,
+    None,
 }
 
 /// No usable library was found. It prints each place that was tried, why that failed, and what to
 /// do about it.
 #[derive(Clone)]
 pub struct LoadError {
-    entry: Entry,
+    library: &'static str,
+    variable: &'static str,
     attempts: Vec<(String, String)>,
     remedy: Remedy,
 }
 
 impl LoadError {
-    pub(super) fn new(entry: Entry, attempts: Vec<(String, String)>, remedy: Remedy) -> Self {
-        Self { entry, attempts, remedy }
+    pub(crate) fn new(
+        library: &'static str,
+        variable: &'static str,
+        attempts: Vec<(String, String)>,
+        remedy: Remedy,
+    ) -> Self {
+        Self { library, variable, attempts, remedy }
     }
 
     /// The library that was wanted, such as `CUDA runtime 13`.
     pub fn library(&self) -> &'static str {
-        self.entry.title
+        self.library
     }
 
     /// The variable that names the library's file or folder.
     pub fn variable(&self) -> &'static str {
-        self.entry.variable
+        self.variable
     }
 
     /// Each place that was tried, with the reason that it failed, in words for people.
@@ -65,6 +71,7 @@ impl fmt::Display for LoadError {
                 f,
                 "Outside a plugin, call Api::load(), which searches and reads {variable}."
             ),
+            Remedy::None => f.write_str("No vendor ships a library for this one."),
         }
     }
 }
@@ -88,8 +95,8 @@ pub struct MissingSymbol {
 }
 
 impl MissingSymbol {
-    pub(super) fn new(name: &'static str, entry: Entry, version: Version) -> Self {
-        Self { name, library: entry.title, version }
+    pub(super) fn new(name: &'static str, library: &'static str, version: Version) -> Self {
+        Self { name, library, version }
     }
 
     /// The function, under its name in the vendor's manual.

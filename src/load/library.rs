@@ -1,56 +1,68 @@
-//! One loaded library, which has answered for its version.
+//! One loaded library, whose major is known.
 
 use super::system::Module;
 use super::{Entry, MissingSymbol};
 use crate::Version;
 use crate::catalogue::VersionCall;
-use std::ffi::{c_int, c_void};
+use crate::search::names::version_part;
+use std::ffi::{CStr, c_int, c_void};
 use std::fmt;
 use std::mem::transmute;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::ptr::NonNull;
 
 pub struct Library {
     entry: Entry,
-    /// The library, then its companion if that needs a handle of its own.
-    modules: Vec<Module>,
-    pub version: Version,
+    module: Module,
+    /// The companion, where that needs a handle of its own.
+    companion: Option<Module>,
+    /// All that is known without a further call: only the major, unless `is_exact`.
+    known: Version,
+    is_exact: bool,
     pub path: PathBuf,
     pub missing: Vec<&'static str>,
 }
 
 impl Library {
-    /// `file` is absolute, or a bare name for the system's loader. The error is the reason.
+    /// The library is asked for its version only if its file did not tell the major, because
+    /// HIP's version call starts the runtime.
     ///
     /// # Safety
-    /// As for `Api::open`.
-    pub unsafe fn open(entry: Entry, file: &Path) -> Result<Self, String> {
-        // SAFETY: passed on to the caller.
-        let module = unsafe { open_with_neighbours(file, &mut Vec::new()) }?;
-        let path = module.file_if_it_defines(entry.marker);
-        let path =
-            path.ok_or_else(|| format!("is another library: it does not define {}", entry.marker))?;
-        // SAFETY: passed on to the caller.
-        unsafe { Self::check(entry, module, path) }
-    }
-
-    /// # Safety
     /// What `module` exports under the library's names must be the vendor's API.
-    pub unsafe fn check(entry: Entry, module: Module, path: PathBuf) -> Result<Self, String> {
-        let mut modules = vec![module];
-        modules.extend(entry.companion.as_ref().and_then(Module::companion));
-        // SAFETY: passed on to the caller.
-        let version = unsafe { ask_version(&modules, entry.version_call) }?;
-        if !entry.supports(version) {
-            return Err(format!("is of another version, {version}"));
+    pub unsafe fn new(
+        entry: Entry,
+        module: Module,
+        path: PathBuf,
+        major: Option<u32>,
+    ) -> Result<Self, String> {
+        let companion = entry.companion.as_ref().and_then(Module::companion);
+        let (known, is_exact) = (Version::new(major.unwrap_or(0), 0, 0), major.is_none());
+        let mut library =
+            Self { entry, module, companion, known, is_exact, path, missing: Vec::new() };
+        if is_exact {
+            library.known = library.ask_version()?;
+            if !entry.supports(library.known) {
+                return Err(format!("is of another version, {}", library.known));
+            }
         }
-        Ok(Self { entry, modules, version, path, missing: Vec::new() })
+        Ok(library)
     }
 
-    /// Only now, so that plugins never bind to a library that was refused.
-    pub fn offer_to_plugins(&self) {
+    pub fn can_be_asked(entry: Entry) -> bool {
+        !matches!(entry.version_call, VersionCall::None)
+    }
+
+    /// Plugins written in C look in the global scope. A library goes there only once it has been
+    /// accepted, so that they never bind to one that was refused.
+    pub fn offered_to_plugins(self) -> Self {
         if self.entry.hosts_plugins {
             Module::make_global(&self.path);
         }
+        self
+    }
+
+    pub fn version(&self) -> Version {
+        if self.is_exact { self.known } else { self.ask_version().unwrap_or(self.known) }
     }
 
     /// Writes the address of each of `names`, which white space separates, or else null.
@@ -60,91 +72,86 @@ impl Library {
         renamed: &[(&str, &str)],
         addresses: &mut [*const c_void],
     ) {
-        for (name, address) in names.split_ascii_whitespace().zip(addresses) {
+        for (index, name) in names.split_ascii_whitespace().enumerate() {
             let symbol = renamed.iter().find(|pair| pair.0 == name).map_or(name, |pair| pair.1);
-            match find(&self.modules, symbol) {
-                Some(found) => *address = found,
+            match self.address(symbol) {
+                Some(found) => addresses[index] = found,
                 None => self.missing.push(name),
             }
         }
     }
 
+    pub fn address(&self, symbol: &str) -> Option<*const c_void> {
+        self.module.address(symbol).or_else(|| self.companion.as_ref()?.address(symbol))
+    }
+
+    #[inline]
+    pub fn symbol(&self, name: &CStr) -> Option<NonNull<c_void>> {
+        NonNull::new(self.address(name.to_str().ok()?)?.cast_mut())
+    }
+
     #[cold]
     pub fn lacks(&self, name: &'static str) -> MissingSymbol {
-        MissingSymbol::new(name, self.entry, self.version)
+        MissingSymbol::new(name, self.entry.title, self.version())
+    }
+
+    fn ask_version(&self) -> Result<Version, String> {
+        use VersionCall::*;
+        type Address = *const c_void;
+        type One = unsafe extern "C" fn(*mut u32) -> c_int;
+        type Two<Returned> = unsafe extern "C" fn(*mut u32, *mut u32) -> Returned;
+
+        let call = self.entry.version_call;
+        let (Written(name, _) | Returned(name, _) | MajorMinor(name) | MajorMinorOrError(name)) =
+            call
+        else {
+            return Ok(self.version_in_file_name().unwrap_or(self.known));
+        };
+        let failure = |what: &str| format!("cannot tell its version: {name} {what}");
+        let address = self.address(name).ok_or_else(|| failure("is missing"))?;
+        let (mut first, mut second) = (0, 0);
+        // SAFETY: by the condition of `new` the function has the signature that `call` describes.
+        // The pointers are to live integers.
+        let status = unsafe {
+            match call {
+                Written(..) => transmute::<Address, One>(address)(&mut first),
+                MajorMinor(_) => transmute::<Address, Two<c_int>>(address)(&mut first, &mut second),
+                MajorMinorOrError(_) => {
+                    let function = transmute::<Address, Two<*mut c_void>>(address);
+                    if !function(&mut first, &mut second).is_null() {
+                        return Err(failure("returned an error"));
+                    }
+                    0
+                }
+                _ => {
+                    first = transmute::<Address, unsafe extern "C" fn() -> usize>(address)() as u32;
+                    0
+                }
+            }
+        };
+        match (status, call) {
+            (0, Written(_, packing) | Returned(_, packing)) => Ok(packing.unpack(first)),
+            (0, _) => Ok(Version::new(first, second, 0)),
+            _ => Err(failure(&format!("returned status {status}"))),
+        }
+    }
+
+    fn version_in_file_name(&self) -> Option<Version> {
+        let real = self.path.canonicalize().ok()?;
+        let name = real.file_name()?.to_str()?;
+        let (major, minor) = (version_part(name, 0)?, version_part(name, 1)?);
+        let version = Version::new(major, minor, version_part(name, 2).unwrap_or(0));
+        (major == self.known.major).then_some(version)
     }
 }
 
+/// Calls nothing, so it has only the major.
 impl fmt::Debug for Library {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Api")
             .field("path", &self.path)
-            .field("version", &self.version)
+            .field("major", &self.known.major)
             .field("missing", &self.missing)
             .finish()
-    }
-}
-
-fn find(modules: &[Module], symbol: &str) -> Option<*const c_void> {
-    modules.iter().find_map(|module| module.address(symbol))
-}
-
-/// A wheel's run path may not reach the dependencies of its dependencies, though they lie beside
-/// it. The loader names the one that it misses, and later finds that one if it is loaded first.
-///
-/// # Safety
-/// The file and the dependencies beside it must be safe to load.
-unsafe fn open_with_neighbours(file: &Path, tried: &mut Vec<PathBuf>) -> Result<Module, String> {
-    tried.push(file.to_owned());
-    loop {
-        // SAFETY: passed on to the caller.
-        let message = match unsafe { Module::open(file) } {
-            Err(message) if file.is_absolute() => message,
-            result => return result,
-        };
-        let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        let names =
-            message.split([' ', ':']).filter(|word| word.contains(".so") && !word.contains('/'));
-        let mut neighbours = names.map(|name| real.with_file_name(name));
-        let neighbour = neighbours.find(|path| path.is_file() && !tried.contains(path));
-        // SAFETY: passed on to the caller.
-        unsafe { open_with_neighbours(&neighbour.ok_or(message)?, tried) }?;
-    }
-}
-
-/// # Safety
-/// The function that `call` names must have the signature that `call` describes.
-unsafe fn ask_version(modules: &[Module], call: VersionCall) -> Result<Version, String> {
-    type Written = unsafe extern "C" fn(*mut u32) -> c_int;
-    type Returned = unsafe extern "C" fn() -> usize;
-    type MajorMinor = unsafe extern "C" fn(*mut u32, *mut u32) -> *mut c_void;
-
-    let (VersionCall::Written(name, _)
-    | VersionCall::Returned(name, _)
-    | VersionCall::MajorMinor(name)) = call;
-    let address =
-        find(modules, name).ok_or_else(|| format!("cannot tell its version: it lacks {name}"))?;
-    let (mut first, mut second) = (0, 0);
-    // SAFETY: the caller vouches for the signature, and the pointers are to live integers.
-    unsafe {
-        match call {
-            VersionCall::Written(_, packing) => {
-                match transmute::<*const c_void, Written>(address)(&mut first) {
-                    0 => Ok(packing.unpack(first)),
-                    status => {
-                        Err(format!("cannot tell its version: {name} returned status {status}"))
-                    }
-                }
-            }
-            VersionCall::Returned(_, packing) => {
-                Ok(packing.unpack(transmute::<*const c_void, Returned>(address)() as u32))
-            }
-            VersionCall::MajorMinor(_) => {
-                let error =
-                    transmute::<*const c_void, MajorMinor>(address)(&mut first, &mut second);
-                let version = error.is_null().then(|| Version::new(first, second, 0));
-                version.ok_or_else(|| format!("cannot tell its version: {name} returned an error"))
-            }
-        }
     }
 }

@@ -6,7 +6,11 @@ macro_rules! api {
         /// This module's functions, in a library that is loaded at run time (feature `load`).
         ///
         /// A library of another major is refused, a missing symbol fails only the call that needs
-        /// it, and no library is ever unloaded. Nothing here panics, aborts or prints.
+        /// it, and the library is never unloaded. Nothing here panics, aborts or prints.
+        ///
+        /// **`Ok` only means that the function was called.** The library's own verdict is inside
+        /// it: `api.cudaMalloc(…).is_ok()` is true when the allocation failed. Go on with
+        /// `?.result()?` for a status code, and call Triton through `Api::checked`.
         #[cfg(feature = "load")] // Again, since rustdoc does not see the one on the macro call.
         pub struct Api {
             table: Table,
@@ -22,12 +26,15 @@ macro_rules! api {
             /// Prefer this in a program or a library that must also start where the SDK is absent.
             /// If `GPU_INFER_SYS_<BINDING>_LIB` is set, it names the only file or folder to try.
             /// Otherwise the order is: a copy in this process, the vendor's variables, the active
-            /// virtualenv or conda environment, the system's loader, and the standard roots.
+            /// virtualenv or conda environment, the system's loader, the standard roots, and last
+            /// the wheels outside an environment.
+            ///
+            /// A file is judged before it is loaded, so a failed try changes nothing for the next.
             ///
             /// # Safety
             ///
-            /// Loading runs a library's initialisers, and its version function is called. Whatever
-            /// lies under the library's name in those places must be the vendor's, of any version.
+            /// Loading runs a library's initialisers. Whatever lies under the library's name in
+            /// those places must be the vendor's, of any version.
             pub unsafe fn load() -> Result<&'static Self, $crate::LoadError> {
                 static KEPT: std::sync::OnceLock<Api> = std::sync::OnceLock::new();
                 $crate::load::keep(&KEPT, || {
@@ -42,8 +49,8 @@ macro_rules! api {
             ///
             /// # Safety
             ///
-            /// The file's initialisers run, and if it has the library's version function, that is
-            /// called. It must be safe to load, and what it exports must be the vendor's API.
+            /// If the file passes for the library, its initialisers run. It must be safe to load,
+            /// and what it exports must be the vendor's API.
             pub unsafe fn open(
                 path: impl AsRef<std::path::Path>,
             ) -> Result<Self, $crate::LoadError> {
@@ -68,11 +75,17 @@ macro_rules! api {
             }
 
             /// The version that the library reports, which may differ from [`HEADER_VERSION`].
+            ///
+            /// This calls the library, and **for HIP that starts the runtime**, after which the
+            /// process must not fork. So does making a `MissingSymbol`. Where the library will
+            /// not say, as CUDA 13 on Windows with no driver, it is the file's major and zeroes.
+            #[inline]
             pub fn version(&self) -> $crate::Version {
-                self.library.version
+                self.library.version()
             }
 
             /// The library's file.
+            #[inline]
             pub fn path(&self) -> &std::path::Path {
                 &self.library.path
             }
@@ -80,6 +93,16 @@ macro_rules! api {
             /// The functions and data of this module that the library lacks.
             pub fn missing(&self) -> impl ExactSizeIterator<Item = &'static str> + '_ {
                 self.library.missing.iter().copied()
+            }
+
+            /// The address of anything that the library exports, for what this module does not
+            /// bind. It stays valid for the life of the process.
+            #[inline]
+            pub fn symbol(
+                &self,
+                name: &core::ffi::CStr,
+            ) -> Option<core::ptr::NonNull<core::ffi::c_void>> {
+                self.library.symbol(name)
             }
 
             fn new(mut library: $crate::load::Library) -> Self {

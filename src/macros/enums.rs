@@ -1,36 +1,43 @@
 //! Each C enum twice: a raw newtype that holds any value, and a Rust enum of the known ones.
 
-/// A declaration's kind is `open`, `exhaustive`, `status` or `mask`.
+/// A declaration's kind is `open`, `exhaustive`, `status`, `mask` or `choice`, which has both a
+/// mask's operators and a Rust enum. A `marker` is a value whose name the raw type does not print.
 macro_rules! enums {
-    (manual $manual:literal; raw { $($import:item)* } $(
+    (raw { $($import:item)* } $(@manual $manual:tt $(
         $(#[doc = $doc:literal])*
         $kind:ident $name:ident($repr:ident) $(as $($alias:ident),+)? $(=> $rust:ident $c_name:literal)?
-        { $($body:tt)* }
-    )*) => {
+        $(marker $marker:literal)* { $($body:tt)* }
+    )*)*) => {
         /// The C enums as the ABI has them: newtypes that hold any integer.
         ///
         /// Only these appear in signatures, fields and callbacks. `Debug` and `Display` print the
         /// enumerator's name, or the number when it has none.
         pub mod raw {
             $($import)*
-            $(
+            $($(
                 raw_enum! {
-                    [$(#[doc = $doc])* #[cfg_attr(doc, doc = manual_link!($manual, $name))]]
-                    $kind $name($repr) { $($body)* }
+                    [
+                        #[cfg_attr(doc, doc = concat!("**Raw** `", stringify!($repr), "` of any value."))]
+                        $(#[doc = $doc])* #[cfg_attr(doc, doc = manual_link!($manual, $name))]
+                    ]
+                    $kind $name($repr $($marker)*) { $($body)* }
                 }
                 $($(pub use self::$name as $alias;)+)?
-            )*
+            )*)*
         }
-        $(rust_enum! {
-            [$(#[doc = $doc])* #[cfg_attr(doc, doc = manual_link!($manual, $name))]]
+        $($(rust_enum! {
+            [
+                #[cfg_attr(doc, doc = "**Rust enum** of the known values.")]
+                $(#[doc = $doc])* #[cfg_attr(doc, doc = manual_link!($manual, $name))]
+            ]
             $kind $name($repr) [$($($alias)+)?] $(=> $rust $c_name)? { $($body)* }
-        })*
+        })*)*
     };
 }
 
 macro_rules! raw_enum {
-    ([$($attribute:tt)*] status $name:ident($repr:ident) $body:tt) => {
-        raw_enum! { [$($attribute)* #[must_use]] open $name($repr) $body }
+    ([$($attribute:tt)*] status $name:ident $repr:tt $body:tt) => {
+        raw_enum! { [$($attribute)* #[must_use]] open $name $repr $body }
 
         impl $name {
             /// `Ok` for success, and else this status as the error.
@@ -42,6 +49,8 @@ macro_rules! raw_enum {
 
         impl core::error::Error for $name {}
     };
+
+    ($attributes:tt choice $($rest:tt)*) => { raw_enum! { $attributes mask $($rest)* } };
 
     ($attributes:tt mask $name:ident($repr:ident) $body:tt) => {
         raw_enum! { $attributes open $name($repr) $body }
@@ -63,10 +72,23 @@ macro_rules! raw_enum {
             pub const fn contains(self, other: Self) -> bool {
                 self.0 & other.0 == other.0
             }
+
+            /// As `|`, for constants.
+            #[inline]
+            pub const fn union(self, other: Self) -> Self {
+                Self(self.0 | other.0)
+            }
+        }
+
+        impl From<$name> for $repr {
+            #[inline]
+            fn from(mask: $name) -> Self {
+                mask.0
+            }
         }
     };
 
-    ([$($attribute:tt)*] $kind:ident $name:ident($repr:ident) {$(
+    ([$($attribute:tt)*] $kind:ident $name:ident($repr:ident $($marker:literal)*) {$(
         $(@$section:ident)?
         $(#[doc = $doc:literal])* $enumerator:ident = $value:literal $(=> $variant:ident $($text:literal)?)?,
     )*}) => {
@@ -82,6 +104,9 @@ macro_rules! raw_enum {
         impl core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                $(if self.0 == $marker {
+                    return core::fmt::Display::fmt(&self.0, f);
+                })*
                 $crate::enum_names::print(self.0, stringify!($($enumerator)*), &[$($value),*], f)
             }
         }
@@ -163,6 +188,12 @@ macro_rules! rust_enum {
             pub const ALL: &'static [Self] = &[$(Self::$variant),*];
 
             $($($(#[doc = $repeat_doc])* pub const $repeat: Self = Self::$first;)*)?
+
+            /// As `into()`, for constants and patterns.
+            #[inline]
+            pub const fn to_raw(self) -> raw::$raw {
+                raw::$raw(self as $repr)
+            }
 
             /// The enumerator's name in C, or Triton's own string for it. Calls no library.
             #[inline]

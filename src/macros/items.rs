@@ -15,7 +15,7 @@ macro_rules! header_version {
 }
 
 macro_rules! opaque {
-    (manual $manual:literal; $($(#[doc = $doc:literal])* $name:ident;)*) => {$(
+    ($(@manual $manual:tt $($(#[doc = $doc:literal])* $name:ident;)*)*) => {$($(
         $(#[doc = $doc])*
         #[cfg_attr(doc, doc = manual_link!($manual, $name))]
         #[repr(C)]
@@ -23,17 +23,17 @@ macro_rules! opaque {
             _bytes: [u8; 0],
             _not_ours: core::marker::PhantomData<(*mut u8, core::marker::PhantomPinned)>,
         }
-    )*};
+    )*)*};
 }
 
 macro_rules! records {
-    (manual $manual:literal; $(
+    ($(@manual $manual:tt $(
         $(#[$($attribute:tt)*])*
-        $keyword:ident $name:ident { $($(#[doc = $doc:literal])* $field:ident: $ty:ty,)* }
-    )*) => {$(
+        $keyword:ident $name:ident { $($(#[doc $($doc:tt)*])* $field:ident: $ty:ty,)* }
+    )*)*) => {$($(
         record! {
             [$(#[$($attribute)*])* #[cfg_attr(doc, doc = manual_link!($manual, $name))]]
-            $keyword $name { $($(#[doc = $doc])* pub $field: $ty,)* }
+            $keyword $name { $($(#[doc $($doc)*])* pub $field: $ty,)* }
         }
 
         // The derive would also check each field, which `Copy` has done.
@@ -52,7 +52,7 @@ macro_rules! records {
                 unsafe { core::mem::zeroed() }
             }
         }
-    )*};
+    )*)*};
 }
 
 macro_rules! record {
@@ -80,18 +80,23 @@ macro_rules! record {
 
 /// Bit-fields lie from the lowest bit up on every supported target.
 macro_rules! bit_fields {
-    (of $name:ident; $($get:ident, $set:ident: $storage:ident[$start:literal..$end:literal];)*) => {
+    (of $name:ident; $(
+        $get:ident, $set:ident: $storage:ident[$start:literal..$end:literal] as $ty:ident;
+    )*) => {
         impl $name {$(
             /// Reads this bit-field.
             #[inline]
-            pub fn $get(&self) -> u32 {
-                let bit = |index: usize| u32::from(self.$storage[index / 8] >> (index % 8) & 1);
-                ($start..$end).rev().fold(0, |value, index| value << 1 | bit(index))
+            pub fn $get(&self) -> $ty {
+                let bit = |index: usize| $ty::from(self.$storage[index / 8] >> (index % 8) & 1);
+                let bits = ($start..$end).rev().fold(0, |value, index| value << 1 | bit(index));
+                // Up and down again, which extends the sign of a signed type.
+                let spare = $ty::BITS - ($start..$end).len() as u32;
+                (bits << spare) >> spare
             }
 
             /// Writes this bit-field; as in C, bits that do not fit are dropped.
             #[inline]
-            pub fn $set(&mut self, value: u32) {
+            pub fn $set(&mut self, value: $ty) {
                 for (place, index) in ($start..$end).enumerate() {
                     self.$storage[index / 8] &= !(1 << (index % 8));
                     self.$storage[index / 8] |= u8::from(value >> place & 1 == 1) << (index % 8);
@@ -101,18 +106,46 @@ macro_rules! bit_fields {
     };
 }
 
+/// Members that lie in an unnamed union, in this or another version of the headers.
+macro_rules! members {
+    (of $name:ident; $(
+        $get:ident, $set:ident: $ty:ty = $($path:ident).+ $(clears $($union:ident).+)?;
+    )*) => {
+        impl $name {$(
+            /// Reads this member, whether or not these headers have it in an unnamed union.
+            ///
+            /// # Safety
+            ///
+            /// Its bytes must have been written: by `Default`, by its setter or by the library.
+            #[inline]
+            #[allow(unused_unsafe)]
+            pub unsafe fn $get(&self) -> $ty {
+                // SAFETY: passed on to the caller.
+                unsafe { self.$($path).+ }
+            }
+
+            /// Writes this member. If it lies in an unnamed union, the rest of that becomes zero.
+            #[inline]
+            pub fn $set(&mut self, value: $ty) {
+                $(self.$($union).+ = Default::default();)?
+                self.$($path).+ = value;
+            }
+        )*}
+    };
+}
+
 macro_rules! aliases {
-    (manual $manual:literal; $($(#[doc = $doc:literal])* $name:ident = $ty:ty;)*) => {$(
+    ($(@manual $manual:tt $($(#[doc = $doc:literal])* $name:ident = $ty:ty;)*)*) => {$($(
         $(#[doc = $doc])*
         #[cfg_attr(doc, doc = manual_link!($manual, $name))]
         pub type $name = $ty;
-    )*};
+    )*)*};
 }
 
 macro_rules! constants {
-    (manual $manual:literal; $($(#[doc = $doc:literal])* $name:ident: $ty:ty = $value:expr;)*) => {$(
+    ($(@manual $manual:tt $($(#[doc = $doc:literal])* $name:ident: $ty:ty = $value:expr;)*)*) => {$($(
         $(#[doc = $doc])*
         #[cfg_attr(doc, doc = manual_link!($manual, $name))]
         pub const $name: $ty = $value;
-    )*};
+    )*)*};
 }

@@ -9,6 +9,8 @@
 #[macro_use]
 mod api;
 #[macro_use]
+mod checked;
+#[macro_use]
 mod enums;
 #[macro_use]
 mod functions;
@@ -17,6 +19,9 @@ mod items;
 
 /// An item's C name, as a link to the vendor's manual.
 macro_rules! manual_link {
+    ("", $name:ident) => {
+        concat!("\n\n`", stringify!($name), "` in the vendor's headers.")
+    };
     ($manual:literal, $name:ident) => {
         concat!(
             "\n\n[`",
@@ -24,7 +29,7 @@ macro_rules! manual_link {
             "`](",
             $manual,
             stringify!($name),
-            ") in the vendor's manual."
+            ") in the vendor's documentation."
         )
     };
 }

@@ -51,7 +51,7 @@ impl Error {
     }
 
     /// C would cut the message at its first NUL.
-    fn c_message(&self) -> CString {
+    pub(super) fn c_message(&self) -> CString {
         CString::new(self.message.replace('\0', "\\0")).unwrap_or_default()
     }
 }
@@ -70,10 +70,32 @@ impl Error {
             return Ok(());
         }
         // SAFETY: the error is live, and ours to delete.
+        Err(unsafe { Self::take(api, error) })
+    }
+
+    /// Out of line, so that a successful call only tests its result.
+    ///
+    /// # Safety
+    /// As for `check`, and `error` must not be null.
+    #[cold]
+    unsafe fn take(api: &Api, error: *mut TRITONSERVER_Error) -> Self {
+        // SAFETY: passed on to the caller.
         unsafe {
-            let copy = Self::peek(api, error);
+            let copy = Self::read(api, error);
             api.TRITONSERVER_ErrorDelete(error).ok();
             copy
+        }
+    }
+
+    /// # Safety
+    /// `error` must be a live error of `api`'s library.
+    unsafe fn read(api: &Api, error: *mut TRITONSERVER_Error) -> Self {
+        // SAFETY: the error is live, and its message lives as long.
+        unsafe {
+            match (api.TRITONSERVER_ErrorCode(error), api.TRITONSERVER_ErrorMessage(error)) {
+                (Ok(code), Ok(message)) => Self::copied(code, message),
+                (Err(missing), _) | (_, Err(missing)) => missing.into(),
+            }
         }
     }
 
@@ -88,10 +110,8 @@ impl Error {
         if error.is_null() {
             return Ok(());
         }
-        // SAFETY: the error is live, and its message lives as long.
-        Err(unsafe {
-            Self::copied(api.TRITONSERVER_ErrorCode(error)?, api.TRITONSERVER_ErrorMessage(error)?)
-        })
+        // SAFETY: the error is live.
+        Err(unsafe { Self::read(api, error) })
     }
 
     /// Makes a new `TRITONSERVER_Error`, which the caller owns: return it from a plugin's entry

@@ -26,9 +26,17 @@
 #![allow(nonstandard_style, missing_docs, unused_parens)]
 #![allow(clippy::missing_safety_doc, clippy::too_many_arguments)]
 
+#[cfg(feature = "load")]
+mod checked;
 mod data_type;
 #[cfg(any(feature = "load", feature = "link-triton"))]
 mod error;
+#[cfg(feature = "load")]
+mod guard;
+pub mod plugin;
+
+#[cfg(feature = "load")]
+pub use checked::Checked;
 #[cfg(any(feature = "load", feature = "link-triton"))]
 pub use error::Error;
 

@@ -4,7 +4,7 @@ use crate::compiler::Compiler;
 use crate::names::Names;
 use crate::object_file::{Entry, ObjectFile};
 use crate::probes::Probes;
-use crate::support::{library, run};
+use crate::support::{binding, library, run};
 use crate::types::{Named, Types};
 use crate::unbound;
 use gimli::*;
@@ -46,7 +46,7 @@ impl Claims {
         }
         claims.counts.insert("functions", names.functions.len());
         claims.functions.extend(names.functions.into_iter().chain(probes.functions));
-        if compiler.key.starts_with("CUDA") {
+        if !binding(compiler.key).rules.per_thread_suffixes.is_empty() {
             claims.per_thread_functions(compiler);
         }
         claims
@@ -146,9 +146,10 @@ impl Claims {
         let pointee =
             |name: &str| object.type_of(object.variable_type(&format!("probe_{name}"))).unwrap();
         let symbol = |name: &str| object.contents(&format!("probe_{name}")).1.unwrap();
-        // What Triton declares and does not export is for its plugins to implement.
-        let exports = (compiler.key == "TRITON").then(|| {
-            run(Command::new("nm").args(["-Dj", "--defined-only"]).arg(library("TRITON"))).success()
+        // What a host declares and does not export is for its plugins to implement.
+        let exports = binding(compiler.key).library.hosts_plugins.then(|| {
+            run(Command::new("nm").args(["-Dj", "--defined-only"]).arg(library(compiler.key)))
+                .success()
         });
 
         for name in &probes.functions {

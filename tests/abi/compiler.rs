@@ -1,6 +1,6 @@
 //! One binding's headers before a C or C++ compiler. It knows nothing of wrapper.h or bindgen.
 
-use crate::support::{Scratch, run};
+use crate::support::{Scratch, binding, run};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,23 +17,15 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn owns(&self, file: &Path) -> bool {
-        let own = if self.key == "CUTENSOR_MG" { &self.folders[..1] } else { &self.folders };
+        let headers = &binding(self.key).headers;
+        let own = if headers.builds_on.is_some() { &self.folders[..1] } else { &self.folders };
         own.iter().any(|folder| file.starts_with(folder))
     }
 
     fn includes(&self) -> String {
-        let files: &[&str] = match self.key {
-            "TRITON" => &[
-                "triton/core/tritonserver.h",
-                "triton/core/tritonbackend.h",
-                "triton/core/tritonrepoagent.h",
-                "triton/core/tritoncache.h",
-            ],
-            "CUDA_12" | "CUDA_13" => &["cuda_runtime_api.h", "library_types.h"],
-            "CUTENSOR_MG" => &["cutensorMg.h"],
-            _ => &["hip/hip_runtime_api.h", "hip/library_types.h"],
-        };
-        files.iter().map(|file| format!("#include <{file}>\n")).collect()
+        let headers = &binding(self.key).headers;
+        let is_api = |file: &&&str| **file == headers.files[0] || **file != headers.version.0;
+        headers.files.iter().filter(is_api).map(|file| format!("#include <{file}>\n")).collect()
     }
 
     /// What the compiler writes for the headers followed by `source`.
@@ -54,8 +46,8 @@ impl Compiler {
             command.arg("-I").arg(include);
         }
         command.args(["-w", "-D__HIP_PLATFORM_AMD__"]).args(&self.flags).args(flags);
-        command.arg(match self.key {
-            "TRITON" => {
+        command.arg(match binding(self.key).headers.language {
+            "c++" => {
                 folder.write("probe.cpp", format!("{}extern \"C\" {{\n{source}}}", self.includes()))
             }
             _ => folder.write("probe.c", self.includes() + source),

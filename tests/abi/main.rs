@@ -19,7 +19,7 @@ mod verdict;
 use claims::Claims;
 use compiler::Compiler;
 use std::fs;
-use support::{KEYS, PROJECT, assert_mentions, edit, headers, run, sdk, work_folder};
+use support::{PROJECT, assert_mentions, edit, headers, keys, run, sdk, work_folder};
 
 fn gcc(key: &'static str) -> Compiler {
     Compiler { key, folders: headers(key), target: None, flags: Vec::new() }
@@ -45,35 +45,32 @@ fn assert_agrees_with_gcc(key: &'static str) {
     assert_mentions(page, &[&format!("| `{key}` | {} |", counts.join(" | "))]);
 }
 
-macro_rules! agree_with_gcc {
-    ($($test:ident: $key:literal,)*) => {$(
-        #[test]
-        #[ignore = "needs the pinned SDKs"]
-        fn $test() {
-            assert_agrees_with_gcc($key);
+macro_rules! agrees_with_gcc {
+    ($name:ident, $key:literal, $($rest:tt)*) => {
+        mod $name {
+            #[test]
+            #[ignore = "needs the pinned SDKs"]
+            fn agrees_with_gcc() {
+                super::assert_agrees_with_gcc($key);
+            }
         }
-    )*};
+    };
 }
 
-agree_with_gcc! {
-    triton_agrees_with_gcc: "TRITON",
-    cuda_12_agrees_with_gcc: "CUDA_12",
-    cuda_13_agrees_with_gcc: "CUDA_13",
-    cutensor_mg_agrees_with_gcc: "CUTENSOR_MG",
-    hip_6_agrees_with_gcc: "HIP_6",
-    hip_7_agrees_with_gcc: "HIP_7",
-}
+include!(concat!(env!("OUT_DIR"), "/each_binding.rs"));
+each_binding!(agrees_with_gcc);
 
 /// With every major on, the shared types are the newest's, and must fit the others' headers too.
 #[test]
 #[ignore = "needs the pinned SDKs"]
 fn the_types_that_majors_share_agree_with_each() {
-    verdict::consumer(&KEYS.map(|key| (key, Claims::new(&gcc(key)))), "").cargo("check").success();
+    let bindings: Vec<_> = keys().map(|key| (key, Claims::new(&gcc(key)))).collect();
+    verdict::consumer(&bindings, "").cargo("check").success();
 }
 
 /// With the oldest supported Rust.
 fn assert_holds_on(target: &'static str) {
-    let bindings = KEYS.map(|key| {
+    let bindings = keys().map(|key| {
         let claims = Claims::new(&Compiler { target: Some(target), ..gcc(key) });
         let here = Claims::new(&gcc(key));
         // Symbols and bit-fields cannot be run there, so they must be those that ran here.
@@ -82,7 +79,8 @@ fn assert_holds_on(target: &'static str) {
         assert!(claims.counts["enumerators"] == here.counts["enumerators"], "{key}");
         (key, claims)
     });
-    let consumer = verdict::consumer(&bindings, "").env("RUSTC", sdk("rust/bin/rustc"));
+    let consumer =
+        verdict::consumer(&bindings.collect::<Vec<_>>(), "").env("RUSTC", sdk("rust/bin/rustc"));
     let mut check = consumer
         .command("check --features gpu-infer-sys/bindgen,gpu-infer-sys/link-cutensor-mg --target");
     let outcome = run(check.arg(target).env("CARGO_TARGET_DIR", work_folder("oldest rust")));

@@ -1,7 +1,8 @@
 //! Puts claims before the Rust compiler, in a crate that depends on this one.
 
 use crate::claims::Claims;
-use crate::support::{Consumer, Outcome, Scratch, run};
+use crate::support::catalogue::{Packing, VersionCall};
+use crate::support::{Consumer, Outcome, Scratch, binding, run};
 use std::process::Command;
 
 const HELPERS: &str = r#"
@@ -26,7 +27,7 @@ unsafe fn bits<T>(value: T) -> u32 { core::mem::transmute_copy(&value) }
 "#;
 
 fn module(key: &str, claims: &Claims) -> String {
-    let path = key.to_lowercase().replace("cuda_", "cuda::v").replace("hip_", "hip::v");
+    let path = binding(key).module;
     let statements: Vec<&str> = claims.executed.iter().map(String::as_str).collect();
     format!(
         "mod {key} {{ use super::*; use gpu_infer_sys::{path}::*;\n{}\
@@ -49,26 +50,31 @@ pub fn consumer(bindings: &[(&str, Claims)], main: &str) -> Consumer {
 /// Compiles the claims, and then calls every function both ways.
 pub fn compile_and_run(key: &str, claims: Claims) -> Outcome {
     let folder = Scratch::new();
+    let soname = binding(key).library.files[0].soname;
     let mut cc = Command::new("cc");
-    cc.args(["-shared", "-fPIC", "-o"]).arg(folder.path("libnames.so"));
+    cc.args(["-shared", "-fPIC", &format!("-Wl,-soname,{soname}"), "-o"]).arg(folder.path(soname));
     run(cc.arg(folder.write("names.c", library_that_tells_names(key, &claims)))).success();
     let script = format!(
         "fn main() {{ println!(\"cargo::rustc-link-arg={}\") }}",
-        folder.path("libnames.so").display()
+        folder.path(soname).display()
     );
-    consumer(&[(key, claims)], &format!("{key}::run()")).file("build.rs", &script).cargo("run")
+    let consumer = consumer(&[(key, claims)], &format!("{key}::run()")).file("build.rs", &script);
+    consumer.env("LD_LIBRARY_PATH", folder.root()).cargo("run")
 }
 
 fn library_that_tells_names(key: &str, claims: &Claims) -> String {
-    let major = key.rsplit('_').next().unwrap();
+    let library = &binding(key).library;
+    let (major, minor) = library.oldest;
     let mut source = "const char *last_call = \"\";\n".to_owned();
     for name in &claims.functions {
-        // The loader asks for the version.
-        let answer = match name.as_str() {
-            "cudaRuntimeGetVersion" => format!("if (a) *a = {major} * 1000;"),
-            "hipRuntimeGetVersion" => format!("if (a) *a = {major} * 10000000;"),
-            "cutensorGetVersion" => "return 20000;".to_owned(),
-            "TRITONSERVER_ApiVersion" => "if (a) *a = 1, *b = 34;".to_owned(),
+        // The loader asks for the version where the soname does not tell it.
+        let answer = match library.version_call {
+            VersionCall::Written(call, Packing(weight, _)) if call == name => {
+                format!("if (a) *a = {major} * {weight};")
+            }
+            VersionCall::MajorMinorOrError(call) if call == name => {
+                format!("if (a) *a = {major}, *b = {minor};")
+            }
             _ => String::new(),
         };
         source += &format!(

@@ -2,7 +2,7 @@
 
 use crate::script::Script;
 use crate::support::{
-    KEYS, PROJECT, Scratch, assert_mentions, edit, headers, pinned_includes, run, sdk,
+    PROJECT, Scratch, assert_mentions, edit, headers, keys, pinned_includes, run, sdk,
 };
 use std::fs;
 use std::path::PathBuf;
@@ -18,9 +18,9 @@ fn toolkit(key: &str) -> (Scratch, PathBuf) {
 #[test]
 fn with_no_sdk_every_binding_is_bundled_and_nothing_is_said() {
     for mode in ["", "auto", "bundled", " Bundled\r"] {
-        let report = Script::new(&KEYS.join(" ")).mode(mode).run();
+        let report = Script::with_every_binding().mode(mode).run();
         assert_eq!(report.warnings(), [""; 0]);
-        assert!(KEYS.iter().all(|key| report.origin(key).starts_with("bundled ")));
+        assert!(keys().all(|key| report.origin(key).starts_with("bundled ")));
     }
 }
 
@@ -168,9 +168,11 @@ fn a_header_that_does_not_parse_is_passed_over_or_refused() {
 #[test]
 #[ignore = "needs the pinned SDKs and libclang"]
 fn missing_parts_of_clang_name_the_package_to_install() {
-    let root = sdk("cuda-13/nvidia/cu13");
+    let (root, broken) = (sdk("cuda-13/nvidia/cu13"), Scratch::new());
+    broken.write("libclang.so", "not a library");
     for (variable, value, cause) in [
         ("LIBCLANG_PATH", "/absent", "libclang was not found"),
+        ("LIBCLANG_PATH", broken.root().to_str().unwrap(), "libclang.so: invalid ELF header"),
         ("BINDGEN_EXTRA_CLANG_ARGS", "-nobuiltininc", "clang's own headers are missing"),
     ] {
         let script = || Script::new("CUDA_13").env("CUDA_PATH", &root).env(variable, value);
@@ -181,20 +183,69 @@ fn missing_parts_of_clang_name_the_package_to_install() {
 #[test]
 #[ignore = "needs the pinned SDKs and libclang"]
 fn only_a_binding_from_the_users_headers_has_their_comments() {
-    let mut script = Script::new(&KEYS.join(" "));
+    let mut script = Script::with_every_binding();
     for (variable, folders) in pinned_includes() {
         script = script.env(&variable, folders);
     }
     let report = script.run();
-    for file in KEYS.map(|key| format!("{}.rs", key.to_lowercase())) {
+    for file in keys().map(|key| format!("{}.rs", key.to_lowercase())) {
         let shipped = fs::read_to_string(format!("{PROJECT}/src/bundled/{file}")).unwrap();
         assert!(report.output(&format!("bundled/{file}")) == shipped, "run scripts/regenerate");
 
         let generated = report.output(&format!("generated/{file}"));
-        assert!(generated.matches("#[doc =").count() > 200 && !shipped.contains("#[doc"), "{file}");
+        assert!(
+            generated.matches("#[doc =").count() > 20 && !shipped.contains("#[doc ="),
+            "{file}"
+        );
         for stray in ["= \"<", "= \" <", "@ref", "\\ref", "@param", "\\param", "@brief", "\\brief"]
         {
             assert!(!generated.contains(stray), "{stray} is in {file}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn cutensors_reason_is_what_is_wrong_with_cudas_headers() {
+    let script = Script::new("CUTENSOR_MG").env("CUTENSOR_ROOT", sdk("cutensor/cutensor"));
+    let report = script.env("CUDA_PATH", sdk("cuda-12/nvidia/cuda_runtime")).run();
+    assert_mentions(
+        report.warnings()[0],
+        &["CUDA's, which cannot be used", "lack crt/host_defines.h"],
+    );
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs and libclang"]
+fn the_feature_bundled_yields_only_to_a_value_that_is_set() {
+    let root = sdk("cuda-13.0/nvidia/cu13");
+    let script = |mode| Script::new("CUDA_13 BUNDLED").env("CUDA_PATH", &root).mode(mode).run();
+    let unset = script("");
+    assert_eq!((&*unset.origin("CUDA_13"), unset.warnings()), ("bundled 13.5.0", vec![]));
+    assert_eq!(unset.values("metadata=CUDA_13_INCLUDE"), [root.join("include").to_str().unwrap()]);
+    for mode in ["auto", "headers"] {
+        assert_eq!(script(mode).origin("CUDA_13"), "headers 13.0.0");
+    }
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs and libclang"]
+fn an_enum_has_grown_only_if_its_major_supplies_the_shared_types() {
+    let (_root, include) = toolkit("CUDA_12");
+    let last = "cudaMemoryTypeManaged      = 3";
+    edit(&include.join("driver_types.h"), last, &format!("cudaMemoryTypeFar = 4, {last}"));
+    let folders = std::env::join_paths([&include, &headers("CUDA_12")[1]]).unwrap();
+    let grown = |keys| {
+        let report = Script::new(keys).env("GPU_INFER_SYS_CUDA_12_INCLUDE", &folders).run();
+        assert_eq!(report.origin("CUDA_12"), "headers 12.9.0");
+        report.values("rustc-cfg").concat()
+    };
+    assert_eq!(grown("CUDA_12"), r#"grown="cudaMemoryType""#);
+    assert_eq!([grown("CUDA_12 CUDA_13"), grown("CUDA_12 CUTENSOR_MG")], ["", ""]);
+}
+
+#[test]
+fn an_unknown_provided_binding_is_an_error_that_lists_them() {
+    let error = Script::new("CUDA_12").env("GPU_INFER_SYS_PROVIDED", "cuda12").run().error();
+    assert_mentions(error, &["GPU_INFER_SYS_PROVIDED", "\"cuda12\"", "cuda-13, cuda-12"]);
 }

@@ -6,5 +6,7 @@
 mod support;
 
 mod choices;
+mod generator;
 mod script;
+mod upgrades;
 mod with_cargo;

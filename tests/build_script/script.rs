@@ -1,6 +1,6 @@
 //! Runs the compiled build script by itself, which takes a fraction of a whole build.
 
-use crate::support::{PROJECT, Scratch, cargo, clean, run};
+use crate::support::{PROJECT, Scratch, cargo, clean, keys, run};
 use serde_json::Value;
 use std::ffi::OsStr;
 use std::process::Command;
@@ -27,7 +27,7 @@ pub struct Report {
 }
 
 impl Script {
-    /// `keys` are the `<BINDING>` names of the enabled bindings, separated by spaces.
+    /// `keys` are the enabled features, spelt as `<BINDING>` is, separated by spaces.
     pub fn new(keys: &str) -> Self {
         let (mut command, out_dir) = (clean(&*EXECUTABLE), Scratch::new());
         command.current_dir(PROJECT).env("OUT_DIR", out_dir.root());
@@ -36,6 +36,10 @@ impl Script {
         command.env("HOST", &target).env("TARGET", &target).env("CARGO_CFG_TARGET_OS", "linux");
         command.env("CARGO_CFG_TARGET_ARCH", env::consts::ARCH);
         Self { command, out_dir }
+    }
+
+    pub fn with_every_binding() -> Self {
+        Self::new(&keys().collect::<Vec<_>>().join(" "))
     }
 
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
@@ -55,7 +59,7 @@ impl Script {
 }
 
 impl Report {
-    fn values(&self, key: &str) -> Vec<&str> {
+    pub fn values(&self, key: &str) -> Vec<&str> {
         let start = format!("cargo::{key}=");
         self.lines.lines().filter_map(|line| line.strip_prefix(&start)).collect()
     }

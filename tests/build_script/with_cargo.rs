@@ -1,23 +1,13 @@
 //! Whole builds of crates that depend on this one.
 
 use crate::support::*;
-use std::env;
-
-const DEFAULT: &str = "triton cuda-12 cuda-13 cutensor-mg hip-6 hip-7 bindgen load";
-
-fn rebuilds(consumer: &Consumer) -> bool {
-    let outcome = consumer.cargo("build");
-    let compiled = outcome.stderr.contains("Compiling gpu-infer-sys");
-    outcome.success();
-    compiled
-}
 
 #[test]
 fn with_no_sdk_a_second_build_does_nothing_until_a_variable_changes() {
     let consumer = Consumer::new("triton bindgen", "fn main() {}");
     consumer.cargo("build").success();
-    assert!(!rebuilds(&consumer));
-    assert!(rebuilds(&consumer.env("CONDA_PREFIX", "/absent")));
+    assert!(!consumer.rebuilds());
+    assert!(consumer.env("CONDA_PREFIX", "/absent").rebuilds());
 }
 
 #[test]
@@ -35,7 +25,7 @@ fn an_enumerator_added_to_a_header_is_in_the_next_build() {
     let consumer = Consumer::new("triton cutensor-mg bindgen", main);
     let consumer = consumer.env("GPU_INFER_SYS_TRITON_INCLUDE", &include);
     assert_eq!(consumer.cargo("run").success(), "Headers Gpu 2 Some(0) Some(cudaMemoryTypeDevice)");
-    assert!(!rebuilds(&consumer));
+    assert!(!consumer.rebuilds());
 
     let (header, last) =
         (include.join("triton/core/tritonserver.h"), "  TRITONSERVER_MEMORY_GPU\n");
@@ -50,13 +40,8 @@ fn the_oldest_release_of_each_major_generates_and_compiles() {
         use gpu_infer_sys::{cuda::{v12, v13}, cutensor_mg};
         print!("{} {} {}", v12::HEADER_VERSION, v13::HEADER_VERSION, cutensor_mg::HEADER_VERSION);
     }"#;
-    let consumer = Consumer::new(DEFAULT, main)
-        .env(
-            "GPU_INFER_SYS_CUDA_12_INCLUDE",
-            env::join_paths(cuda_12_headers("cuda-12.0")).unwrap(),
-        )
-        .env("GPU_INFER_SYS_CUDA_13_INCLUDE", sdk("cuda-13.0/nvidia/cu13/include"))
-        .env("GPU_INFER_SYS_CUTENSOR_MG_INCLUDE", sdk("cutensor-2.0/cutensor/include"));
+    let consumer =
+        Consumer::new(&format!("{} bindgen load", all_features()), main).with_oldest_headers();
     let outcome = consumer.cargo("run");
     assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
     assert_eq!(outcome.success(), "12.0.0 13.0.0 2.0.0");
@@ -72,8 +57,8 @@ fn header_comments_are_rustdoc_with_no_warning_and_no_doctest() {
         cargo.env("CARGO_TARGET_DIR", work_folder("documented"));
         run(cargo.current_dir(PROJECT).env("RUSTDOCFLAGS", "-Dwarnings").args(arguments)).success()
     };
-    with_headers(&["doc", "--no-deps"]);
-    let doctests = with_headers(&["test", "--doc", "--", "--list"]);
+    with_headers(&["doc", "--no-deps", "--features", &all_features()]);
+    let doctests = with_headers(&["test", "--doc", "--features", &all_features(), "--", "--list"]);
     assert!(doctests.contains("src/lib.rs") && !doctests.contains("generated"), "{doctests}");
 }
 

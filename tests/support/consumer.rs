@@ -1,6 +1,6 @@
 //! Crates that depend on this one, built the way a user would.
 
-use super::{Outcome, PROJECT, Scratch, clean, library, run};
+use super::{Outcome, PROJECT, Scratch, all_features, clean, library, run};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ pub fn examples() -> PathBuf {
     let mut build = cargo();
     build.env("CARGO_TARGET_DIR", work_folder("examples")).current_dir(PROJECT);
     build.args(["build", "--examples", "--no-default-features", "--features"]);
-    run(build.arg("triton,cuda-12,cuda-13,cutensor-mg,hip-6,hip-7,load")).success();
+    run(build.arg(format!("{} load", all_features()))).success();
     work_folder("examples/debug/examples")
 }
 
@@ -83,6 +83,23 @@ impl Consumer {
         );
         let folder = library(key).parent().unwrap().to_owned();
         self.file("build.rs", &script).env(&format!("GPU_INFER_SYS_{key}_LIB"), folder)
+    }
+
+    /// Names the oldest pinned headers of each binding that has several.
+    pub fn with_oldest_headers(mut self) -> Self {
+        for key in super::keys().filter(|key| !super::pinned(key, "oldest").is_empty()) {
+            let folders = std::env::join_paths(super::pinned(key, "oldest")).unwrap();
+            self = self.env(&format!("GPU_INFER_SYS_{key}_INCLUDE"), folders);
+        }
+        self
+    }
+
+    /// Builds, and tells whether that compiled the crate under test.
+    pub fn rebuilds(&self) -> bool {
+        let outcome = self.cargo("build");
+        let compiled = outcome.stderr.contains("Compiling gpu-infer-sys");
+        outcome.success();
+        compiled
     }
 
     /// `arguments` are separated by spaces.

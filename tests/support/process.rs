@@ -44,6 +44,7 @@ pub fn clean(program: impl AsRef<OsStr>) -> Command {
         "ROCM_",
         "HIP_",
         "CUTENSOR_",
+        "NVHPC_",
         "VIRTUAL_ENV",
         "CONDA_PREFIX",
         "LD_LIBRARY_PATH",
@@ -56,8 +57,14 @@ pub fn clean(program: impl AsRef<OsStr>) -> Command {
             command.env_remove(name);
         }
     }
-    command.env("GPU_INFER_SYS_SYSROOT", "/absent");
+    command.env("GPU_INFER_SYS_SYSROOT", "/absent").env("PYTHONUSERBASE", "/absent");
     command
+}
+
+pub fn set_variable(name: &str, value: impl AsRef<OsStr>) {
+    assert!(env::var_os(IS_CHILD).is_some(), "only an isolated test may change the environment");
+    // SAFETY: an isolated test does this while no other thread reads the environment.
+    unsafe { env::set_var(name, value) }
 }
 
 /// Runs the body of the calling test in a process of its own, for at most `seconds`: a loaded
@@ -77,6 +84,7 @@ pub fn isolated_under<F: FnOnce()>(wrapper: &[&str], seconds: u32, body: F) {
     child
         .args(["--signal=KILL", &seconds.to_string()])
         .args(wrapper)
+        .args(env::var("TEST_EMULATOR").ok())
         .arg(env::current_exe().unwrap());
     let output =
         run(child.args(["--exact", test, "--include-ignored"]).env(IS_CHILD, "1")).success();

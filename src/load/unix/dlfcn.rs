@@ -1,10 +1,12 @@
-//! What libloading lacks of the dynamic loader, as 64-bit Linux has it. The `libc` crate would add
-//! a seventh to a clean build for these few lines; a test compares them with it.
+//! What libloading lacks of the dynamic loader, as 64-bit Linux has it. The `libc` crate is dear to
+//! build for these few lines; a test compares them with it.
 
 use std::ffi::{c_char, c_int, c_void};
 
 pub const RTLD_NOLOAD: c_int = 4;
-pub const PT_LOAD: u32 = 1;
+pub const RTLD_DI_SERINFO: c_int = 4;
+pub const RTLD_DI_SERINFOSIZE: c_int = 5;
+pub const PF_R: u32 = 4;
 
 /// The start of `dl_phdr_info`, to which C libraries append.
 #[repr(C)]
@@ -19,7 +21,7 @@ pub struct FileInfo {
 #[repr(C)]
 pub struct Segment {
     pub kind: u32,
-    flags: u32,
+    pub flags: u32,
     file_offset: u64,
     pub address: usize,
     physical_address: usize,
@@ -32,6 +34,7 @@ type Visit = unsafe extern "C" fn(*const FileInfo, usize, *mut c_void) -> c_int;
 
 unsafe extern "C" {
     pub fn dlsym(handle: *mut c_void, symbol: *const c_char) -> *mut c_void;
+    pub fn dlinfo(handle: *mut c_void, request: c_int, answer: *mut c_void) -> c_int;
     pub fn dl_iterate_phdr(visit: Visit, data: *mut c_void) -> c_int;
 }
 
@@ -43,7 +46,10 @@ mod tests {
 
     #[test]
     fn agrees_with_the_libc_crate() {
-        assert_eq!((RTLD_NOLOAD, PT_LOAD), (libc::RTLD_NOLOAD, libc::PT_LOAD));
+        assert_eq!((RTLD_NOLOAD, PF_R), (libc::RTLD_NOLOAD, libc::PF_R));
+        assert_eq!(RTLD_DI_SERINFO, libc::RTLD_DI_SERINFO);
+        assert_eq!(RTLD_DI_SERINFOSIZE, libc::RTLD_DI_SERINFOSIZE);
+        assert_eq!(offset_of!(Segment, flags), offset_of!(Elf64_Phdr, p_flags));
         assert_eq!(offset_of!(FileInfo, base), offset_of!(dl_phdr_info, dlpi_addr));
         assert_eq!(offset_of!(FileInfo, name), offset_of!(dl_phdr_info, dlpi_name));
         assert_eq!(offset_of!(FileInfo, segments), offset_of!(dl_phdr_info, dlpi_phdr));

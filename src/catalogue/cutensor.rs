@@ -5,12 +5,17 @@ use super::*;
 pub const CUTENSOR_MG: Binding = Binding {
     key: "CUTENSOR_MG",
     vendor: "CUTENSOR_MG",
+    module: "cutensor_mg",
     library: Library {
         title: "cuTENSORMg 2",
         variable: "GPU_INFER_SYS_CUTENSOR_MG_LIB",
-        major: 2,
-        oldest_minor: 0,
-        file: FileNames { stem: "cutensorMg", soname: "libcutensorMg.so.2", dll: "cutensorMg.dll" },
+        oldest: (2, 0),
+        newest_major: 2,
+        files: &[FileNames {
+            stem: "cutensorMg",
+            soname: "libcutensorMg.so.2",
+            dll: "cutensorMg.dll",
+        }],
         companion: Some(FileNames {
             stem: "cutensor",
             soname: "libcutensor.so.2",
@@ -18,8 +23,7 @@ pub const CUTENSOR_MG: Binding = Binding {
         }),
         marker: "cutensorMgCreate",
         version_call: VersionCall::Returned("cutensorGetVersion", Packing(10_000, 100)),
-        hosts_plugins: false,
-        versions_symbols: false,
+        runtime: Some(&CUDA_13.library),
         places: Places {
             // It is often unpacked over a CUDA toolkit.
             variables: &[
@@ -30,24 +34,31 @@ pub const CUTENSOR_MG: Binding = Binding {
                 "CUDA_TOOLKIT_PATH",
             ],
             wheels: &["cutensor"],
-            unix_roots: CUDA_13.library.places.unix_roots,
+            dependency_wheels: &["nvidia/cu13", "nvidia/cublas"],
             windows_roots: &["NVIDIA cuTENSOR/v*"],
+            nested_roots: &["math_libs", "math_libs/1*"],
+            include_folders: &["include/libcutensor/*"],
+            unix_folders: &["lib/1*", "lib/{arch}-linux-gnu/libcutensor/*"],
+            windows_folders: &["bin/1*", "lib/1*"],
+            ..TOOLKIT
         },
+        ..Library::PLAIN
     },
     headers: Headers {
         variable: "GPU_INFER_SYS_CUTENSOR_MG_INCLUDE",
         files: &["cutensor.h", "cutensorMg.h", "cutensor/types.h"],
-        version: VersionMacros::Parts("CUTENSOR_"),
+        version: ("cutensor.h", VersionMacros::Parts("CUTENSOR_")),
         builds_on: Some("CUDA"),
         language: "c",
     },
     rules: Rules {
-        manual: "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q=",
+        manual: Manual::Lookup("https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="),
         prefixes: &["cutensor", "CUTENSOR"],
         type_files: r"cutensor(Mg)?\.h",
-        shared: CUDA_13.rules.shared,
+        homes: &[CUDA_TYPES],
         status: Some("cutensorStatus_t"),
         exhaustive: &["cutensorMgHostDevice_t"],
+        markers: &["CUTENSORMG_CONTRACTION_FIND_ATTRIBUTE_MAX"],
         former_enums: &[("cutensorDataType_t", "cudaDataType_t")],
         notes: &[
             (

@@ -5,9 +5,9 @@ use core::ffi::*;
 
 
 enums! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q=";
     raw {
     }
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q="
     open hipMemoryType(u32) {
         hipMemoryTypeUnregistered = 0,
         hipMemoryTypeHost = 1,
@@ -16,7 +16,7 @@ enums! {
         hipMemoryTypeArray = 10,
         hipMemoryTypeUnified = 11,
     }
-    status hipError_t(u32) {
+    status hipError_t(u32) marker 1054 {
         hipSuccess = 0,
         hipErrorInvalidValue = 1,
         hipErrorOutOfMemory = 2,
@@ -172,13 +172,13 @@ enums! {
 }
 
 opaque! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q=";
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q="
     ihipStream_t;
     ihipEvent_t;
 }
 
 aliases! {
-    manual "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q=";
+    @manual "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q="
     hipStream_t = *mut ihipStream_t;
     hipEvent_t = *mut ihipEvent_t;
 }

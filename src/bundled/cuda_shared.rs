@@ -5,10 +5,10 @@ use core::ffi::*;
 
 
 enums! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
     raw {
     }
-    status cudaError(u32) as cudaError_t {
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
+    status cudaError(u32) as cudaError_t marker 10000 {
         cudaSuccess = 0,
         cudaErrorInvalidValue = 1,
         cudaErrorMemoryAllocation = 2,
@@ -183,6 +183,7 @@ enums! {
         cudaGraphMemAttrReservedMemCurrent = 2,
         cudaGraphMemAttrReservedMemHigh = 3,
     }
+    @manual ""
     open cudaDataType_t(u32) as cudaDataType {
         CUDA_R_16F = 2,
         CUDA_C_16F = 6,
@@ -225,13 +226,13 @@ enums! {
 }
 
 opaque! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     CUstream_st;
     CUevent_st;
 }
 
 aliases! {
-    manual "https://docs.nvidia.com/cuda/cuda-runtime-api/index.html#";
+    @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     cudaStream_t = *mut CUstream_st;
     cudaEvent_t = *mut CUevent_st;
 }

@@ -1,0 +1,126 @@
+//! The part of an entry that says how to find, link and load a library.
+
+use super::{Names, Version};
+
+pub struct Library {
+    pub title: &'static str,
+    /// The variable that overrides the search.
+    pub variable: &'static str,
+    /// The oldest major and minor that it accepts.
+    pub oldest: (u32, u32),
+    pub newest_major: u32,
+    /// Its names in each major that it accepts, newest first.
+    pub files: &'static [FileNames],
+    /// Whether the number in its soname is the major.
+    pub soname_tells_major: bool,
+    /// A second library that holds part of the API, and that the first one needs.
+    pub companion: Option<FileNames>,
+    /// A function that only this library defines.
+    pub marker: &'static str,
+    /// A function that only this major defines, by which its static archive is known.
+    pub archive_marker: Option<&'static str>,
+    pub version_call: VersionCall,
+    /// Whether plugins look for its symbols in the process's global scope.
+    pub hosts_plugins: bool,
+    /// Whether each ELF symbol carries the soname as its version.
+    pub versions_symbols: bool,
+    /// Whether the SDK has a stand-in, which may be linked and must never be loaded.
+    pub has_stub: bool,
+    /// The runtime with whose major it should agree, as any one major of it.
+    pub runtime: Option<&'static Library>,
+    pub places: Places,
+}
+
+impl Library {
+    pub(super) const PLAIN: Self = Self {
+        title: "",
+        variable: "",
+        oldest: (0, 0),
+        newest_major: 0,
+        files: &[],
+        soname_tells_major: true,
+        companion: None,
+        marker: "",
+        archive_marker: None,
+        version_call: VersionCall::None,
+        hosts_plugins: false,
+        versions_symbols: false,
+        has_stub: false,
+        runtime: None,
+        places: Places::NONE,
+    };
+
+    pub fn supports(&self, version: Version) -> bool {
+        let (major, minor) = self.oldest;
+        version >= Version::new(major, minor, 0) && version.major <= self.newest_major
+    }
+}
+
+pub struct FileNames {
+    /// The name without `lib` and extension.
+    pub stem: &'static str,
+    pub soname: &'static str,
+    /// A `*` stands for the minor.
+    pub dll: &'static str,
+}
+
+/// Where a vendor installs. A path component that ends in `*` matches any ending.
+pub struct Places {
+    /// Variables that name an installation's root.
+    pub variables: Names,
+    /// More of them, which are tried after the standard roots.
+    pub late_variables: Names,
+    /// Installation roots below Python's `site-packages`.
+    pub wheels: Names,
+    /// The wheels that hold its dependencies, for Windows, where files have no run path.
+    pub dependency_wheels: Names,
+    pub unix_roots: Names,
+    /// Installation roots below `%ProgramFiles%`.
+    pub windows_roots: Names,
+    /// Installation roots below any other root.
+    pub nested_roots: Names,
+    /// Folders below a root, besides the usual ones. One may be named for the runtime's major.
+    pub include_folders: Names,
+    pub unix_folders: Names,
+    pub windows_folders: Names,
+}
+
+impl Places {
+    pub(super) const NONE: Self = Self {
+        variables: &[],
+        late_variables: &[],
+        wheels: &[],
+        dependency_wheels: &[],
+        unix_roots: &[],
+        windows_roots: &[],
+        nested_roots: &[],
+        include_folders: &[],
+        unix_folders: &[],
+        windows_folders: &[],
+    };
+}
+
+/// A function that reports the library's version.
+#[derive(Clone, Copy)]
+pub enum VersionCall {
+    /// `int f(int *packed)`, which returns 0 on success.
+    Written(&'static str, Packing),
+    /// `size_t f(void)`.
+    Returned(&'static str, Packing),
+    /// `int f(int *major, int *minor)`, which returns 0 on success.
+    MajorMinor(&'static str),
+    /// `void *f(uint32_t *major, uint32_t *minor)`, which returns null on success.
+    MajorMinorOrError(&'static str),
+    /// There is none that tells the major, so only the file can.
+    None,
+}
+
+/// The weights of the major and the minor in a version that is one number.
+#[derive(Clone, Copy)]
+pub struct Packing(pub u32, pub u32);
+
+impl Packing {
+    pub fn unpack(self, number: u32) -> Version {
+        Version::new(number / self.0, number % self.0 / self.1, number % self.1)
+    }
+}

@@ -1,0 +1,51 @@
+//! The bindings of the catalogue, and the SDKs that scripts/sdks.lock pins for them.
+
+use super::catalogue::{BINDINGS, Binding, feature_name};
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// The `<BINDING>` names.
+pub fn keys() -> impl Iterator<Item = &'static str> {
+    BINDINGS.iter().map(|binding| binding.key)
+}
+
+pub fn binding(key: &str) -> &'static Binding {
+    BINDINGS.iter().find(|binding| binding.key == key).expect(key)
+}
+
+/// The features of all bindings, separated by spaces.
+pub fn all_features() -> String {
+    keys().map(feature_name).collect::<Vec<_>>().join(" ")
+}
+
+/// A path in the cache that `scripts/fetch` fills.
+pub fn sdk(path: &str) -> PathBuf {
+    let cache = env::var_os("XDG_CACHE_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
+    let cache = cache.unwrap_or_else(|| Path::new(&env::var_os("HOME").unwrap()).join(".cache"));
+    let name = path.split('/').next().unwrap();
+    let root = cache.join("gpu-infer-sys");
+    assert!(root.join(name).join(".complete").exists(), "run: scripts/fetch {name}");
+    root.join(path)
+}
+
+/// The paths that have this role for a binding.
+pub fn pinned(key: &str, role: &str) -> Vec<PathBuf> {
+    let lines = include_str!("../../scripts/sdks.lock").lines().map(str::split_whitespace);
+    let own = lines.filter(|words| words.clone().take(2).eq([key, role]));
+    own.flat_map(|words| words.skip(2)).map(sdk).collect()
+}
+
+pub fn library(key: &str) -> PathBuf {
+    pinned(key, "library").pop().unwrap_or_else(|| panic!("no {key} library is pinned"))
+}
+
+pub fn headers(key: &str) -> Vec<PathBuf> {
+    pinned(key, "include")
+}
+
+/// The `_INCLUDE` variables that give every binding its pinned headers.
+pub fn pinned_includes() -> impl Iterator<Item = (String, OsString)> {
+    keys()
+        .map(|key| (format!("GPU_INFER_SYS_{key}_INCLUDE"), env::join_paths(headers(key)).unwrap()))
+}
