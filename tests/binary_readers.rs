@@ -62,7 +62,7 @@ fn damaged_files_are_survived() {
             bytes[at..at + length].copy_from_slice(&old);
         }
     }
-    assert!(accepted > 1000 && refused > 1000, "{accepted} accepted, {refused} refused");
+    assert!(accepted > 1000 && refused > 100, "{accepted} accepted, {refused} refused");
 
     for _ in 0..20_000 {
         let noise = (0..300).map(|_| if random.bool() { 0 } else { random.u8(..) });

@@ -1,10 +1,11 @@
-//! Starts Triton in this process and has the example backend add two tensors. `scripts/demo` sets
-//! up the folder that it takes, and runs it.
+//! Starts Triton in this process, has one example backend add two tensors, and the other stream a
+//! sentence. `scripts/demo` sets up the folder that it takes, and runs it.
 
 mod server;
 
-use gpu_infer_sys::triton::{Api, MemoryType};
-use server::{Input, Server};
+use gpu_infer_sys::triton::Api;
+use server::Server;
+use server::tensor::Tensor;
 use std::error::Error;
 use std::process::ExitCode;
 
@@ -25,17 +26,20 @@ fn run() -> Result<(), Box<dyn Error>> {
     // SAFETY: what the search finds under Triton's name is Triton.
     let api = unsafe { Api::load() }?;
     println!("Triton API {} from {}", api.version(), api.path().display());
+    let server = Server::start(api.checked(), root.as_ref())?;
 
     let (left, right): ([f32; 4], [f32; 4]) = ([1.0, 2.0, 3.0, 4.0], [10.0, 20.0, 30.0, 40.0]);
-    let (left_bytes, right_bytes) = (left.map(f32::to_ne_bytes), right.map(f32::to_ne_bytes));
-    let inputs = [
-        Input { name: c"INPUT0", chunks: &[left_bytes.as_flattened()], memory: MemoryType::Cpu },
-        Input { name: c"INPUT1", chunks: &[right_bytes.as_flattened()], memory: MemoryType::Cpu },
-    ];
+    let inputs = vec![Tensor::of_floats(c"INPUT0", &left), Tensor::of_floats(c"INPUT1", &right)];
+    for response in server.infer(c"add", inputs)? {
+        let sum = response?.first().and_then(Tensor::floats).ok_or("the sum is not FP32")?;
+        println!("{left:?} + {right:?} = {sum:?}");
+    }
 
-    let server = Server::start(api, root.as_ref())?;
-    let sum = server.infer(c"add", &inputs)?;
-    println!("{left:?} + {right:?} = {:?} in {} memory", sum.values, sum.memory);
+    let text = Tensor::of_strings(c"TEXT", &["one response for each word"])?;
+    for response in server.infer(c"words", vec![text])? {
+        println!("{:?}", response?.first().and_then(Tensor::strings).ok_or("the word is no text")?);
+    }
+
     server.stop()?;
     println!("The server has shut down.");
     Ok(())

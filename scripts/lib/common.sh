@@ -75,6 +75,18 @@ target_dir() {
     python3 -c 'import json, sys; print(json.load(sys.stdin)["target_directory"])'
 }
 
+# Takes the folder of the built examples, that of Triton's library, and any emulator.
+run_demo() (
+  root=$(mktemp -d)
+  trap 'rm -rf "$root"' EXIT
+  for model in add words; do
+    mkdir -p "$root/backends/$model" "$root/models/$model/1"
+    cp "$1/libtriton_$model.so" "$root/backends/$model/"
+    cp "examples/plugins/$model.pbtxt" "$root/models/$model/config.pbtxt"
+  done
+  GPU_INFER_SYS_TRITON_LIB=$2 timeout 300 "${@:3}" "$1/embed" "$root"
+)
+
 # Points the build at the headers that src/bundled is generated from.
 use_pinned_headers() {
   local key paths path folders

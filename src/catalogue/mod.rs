@@ -10,6 +10,7 @@ mod hip;
 mod library;
 mod rules;
 mod triton;
+mod triton_notes;
 
 use super::version::Version;
 pub use {cuda::*, cutensor::*, hip::*, library::*, rules::*, triton::*};

@@ -53,7 +53,7 @@ pub struct Rules {
     pub exported_despite_marker: Names,
     /// The type to which a failing function returns a pointer, and the function that makes one.
     pub error_object: Option<(&'static str, &'static str)>,
-    /// Our own documentation, by C name.
+    /// Our own documentation, by C name. A note may be for several, separated by white space.
     pub notes: Pairs,
 }
 

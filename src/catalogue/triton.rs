@@ -69,7 +69,7 @@ pub const TRITON: Binding = Binding {
         entry_point_marker: Some("_ISPEC"),
         exported_despite_marker: &["TRITONBACKEND_InferenceResponseOutputByName"],
         error_object: Some(("TRITONSERVER_Error", "TRITONSERVER_ErrorNew")),
-        notes: NOTES,
+        notes: super::triton_notes::TRITON_NOTES,
         ..Rules::NONE
     },
 };
@@ -119,52 +119,4 @@ const STRINGS: Pairs = &[
     ("TRITONSERVER_ERROR_UNAVAILABLE", "Unavailable"),
     ("TRITONSERVER_ERROR_UNSUPPORTED", "Unsupported"),
     ("TRITONSERVER_ERROR_ALREADY_EXISTS", "Already exists"),
-];
-
-const NOTES: Pairs = &[
-    (
-        "TRITONSERVER_MemoryType",
-        "Where a tensor's buffer lies. It goes with a memory type id: the GPU's ordinal, or 0 on the host.",
-    ),
-    ("TRITONSERVER_MEMORY_CPU", "Ordinary pageable host memory."),
-    (
-        "TRITONSERVER_MEMORY_CPU_PINNED",
-        "Page-locked host memory, which a GPU can copy without staging.",
-    ),
-    ("TRITONSERVER_MEMORY_GPU", "Memory on the GPU that the memory type id names."),
-    (
-        "TRITONSERVER_ServerNew",
-        "Can hang when a model fails to load, unless `TRITONSERVER_ServerOptionsSetModelLoadRetryCount` was called on the options.",
-    ),
-    (
-        "TRITONSERVER_ServerOptionsSetModelLoadRetryCount",
-        "Always call this, if only with 0: the library leaves the count uninitialised.",
-    ),
-    (
-        "TRITONSERVER_ServerOptionsSetPinnedMemoryPoolByteSize",
-        "Pass 0 on a host with no GPU driver.",
-    ),
-    (
-        "TRITONSERVER_ServerOptionsSetEnablePeerAccess",
-        "Call this wherever the library has it: the setting starts uninitialised.",
-    ),
-    ("TRITONSERVER_ServerOptionsSetGpuMetrics", "Pass `false` on a host with no GPU driver."),
-    (
-        "TRITONSERVER_ServerDelete",
-        "Fails after the exit timeout while any request has not been deleted.",
-    ),
-    (
-        "TRITONSERVER_InferenceResponseError",
-        "Delete the returned error. The header says that the response owns it, but the library makes a new one on each call.",
-    ),
-    (
-        "TRITONBACKEND_ApiVersion",
-        "The server does not check a backend's API version; the backend must compare this with the version that it was built for.",
-    ),
-    (
-        "TRITONBACKEND_InputBuffer",
-        "An input may come in several buffers, and those that came over HTTP are misaligned: copy the bytes, and never cast one to a slice of wider elements.",
-    ),
-    ("TRITONBACKEND_ResponseSend", "The caller still owns `error` afterwards, and must delete it."),
-    ("TRITONBACKEND_ModelInstanceReady", "Optional. Servers before r25.12 never call it."),
 ];

@@ -3,20 +3,20 @@
 //!
 //! The Rust enums have Rust names, such as [`MemoryType::Gpu`] and [`DataType::Fp32`]; everything
 //! else, the types in [`raw`] included, keeps its C name. Functions that a plugin implements are
-//! types in [`plugin`]. A function that can fail returns an error pointer, null for success, of
-//! which `Error` takes charge.
+//! types in [`plugin`]. A function that can fail returns an error pointer, null for success; call
+//! it through `Checked`, which makes a `Result` of that. Each function says who owns what.
 //!
 //! ```no_run
 //! # #[cfg(feature = "load")] {
-//! use gpu_infer_sys::triton::{Api, Error};
+//! use gpu_infer_sys::triton::Api;
 //!
-//! let api = unsafe { Api::load() }?;
+//! let triton = unsafe { Api::load() }?.checked();
 //! let mut options = std::ptr::null_mut();
 //! unsafe {
-//!     Error::check(api, api.TRITONSERVER_ServerOptionsNew(&mut options)?)?;
+//!     triton.TRITONSERVER_ServerOptionsNew(&mut options)?;
 //!     // Without this, starting a server can hang when a model fails to load.
-//!     Error::check(api, api.TRITONSERVER_ServerOptionsSetModelLoadRetryCount(options, 0)?)?;
-//!     Error::check(api, api.TRITONSERVER_ServerOptionsDelete(options)?)?;
+//!     triton.TRITONSERVER_ServerOptionsSetModelLoadRetryCount(options, 0)?;
+//!     triton.TRITONSERVER_ServerOptionsDelete(options)?;
 //! }
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -1,4 +1,4 @@
-/* A Triton of API 1.MINOR with backend API 1.0, which counts its live errors. */
+/* A Triton of API 1.MINOR, which counts its live errors. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +12,6 @@ static unsigned live_errors;
 
 void *TRITONSERVER_ApiVersion(unsigned *major, unsigned *minor) {
   *major = 1, *minor = MINOR;
-  return NULL;
-}
-
-void *TRITONBACKEND_ApiVersion(unsigned *major, unsigned *minor) {
-  *major = 1, *minor = 0;
   return NULL;
 }
 
@@ -38,3 +33,5 @@ const char *TRITONSERVER_ErrorMessage(struct error *error) { return error->messa
 
 /* Borrowed as the way to read the count. */
 unsigned TRITONSERVER_DataTypeByteSize(unsigned ignored) { return live_errors; }
+
+struct error *TRITONSERVER_ServerStop(void *server) { return TRITONSERVER_ErrorNew(2, "no server"); }

@@ -1,11 +1,7 @@
-//! `triton::Error`, and what the example plugins do with failures.
+//! `triton::Error`, `Checked` and `plugin::guard`.
 
-#[allow(unused_macros)]
-#[path = "../../examples/plugins/boundary.rs"]
-mod boundary;
-
-use crate::in_process::{triton, within};
-use crate::support::{Scratch, assert_mentions, examples, isolated};
+use crate::in_process::triton;
+use crate::support::{Scratch, assert_mentions, isolated};
 use gpu_infer_sys::triton::{Api, DataType, Error, ErrorCode, plugin, raw};
 use std::ptr;
 
@@ -24,7 +20,7 @@ fn counting_triton() -> (&'static Api, impl Fn() -> u32) {
 #[ignore = "needs the pinned SDKs"]
 fn every_code_and_message_survives_a_trip_through_triton() {
     isolated(60, || {
-        let api = triton();
+        let api = triton().api();
         for &code in ErrorCode::ALL {
             let error = Error::new(code, "größe 字");
             // SAFETY: the error is new, and ours.
@@ -52,33 +48,52 @@ fn check_frees_an_error_once_and_peek_never() {
 }
 
 #[test]
-fn a_panic_in_a_plugin_becomes_an_error() {
+fn checked_gives_tritons_error_deleted_and_a_missing_symbol_alike() {
+    isolated(60, || {
+        let (api, live_errors) = counting_triton();
+        let triton = api.checked();
+        // SAFETY: the mock reads no server.
+        let (failed, missing) = unsafe {
+            (
+                triton.TRITONSERVER_ServerStop(ptr::null_mut()),
+                triton.TRITONSERVER_ServerDelete(ptr::null_mut()),
+            )
+        };
+        assert_eq!((failed, live_errors()), (Err(Error::new(ErrorCode::NotFound, "no server")), 0));
+        assert_mentions(missing.unwrap_err(), &["Unsupported", "TRITONSERVER_ServerDelete"]);
+        assert!(ptr::eq(triton.api(), api));
+    });
+}
+
+#[test]
+fn the_guard_makes_an_error_of_a_failure_and_of_any_panic() {
+    struct PanicsAgain;
+    impl Drop for PanicsAgain {
+        fn drop(&mut self) {
+            panic!("again");
+        }
+    }
     isolated(60, || {
         let (api, _) = counting_triton();
-        assert!(boundary::guard(|_| Ok(())).is_null());
-        // SAFETY: `guard` hands its error over.
-        let outcome = unsafe { Error::check(api, boundary::guard(|_| panic!("on purpose"))) };
-        assert_eq!(outcome, Err(Error::new(ErrorCode::Internal, "the plugin panicked")));
-    });
-}
-
-#[test]
-fn the_backend_refuses_a_server_with_an_older_api() {
-    within(60, || {
-        let (api, _) = counting_triton();
-        // SAFETY: the plugin is ours, and this entry point does not read its argument.
-        let outcome = unsafe {
-            let backend = libloading::Library::new(examples().join("libtriton_add.so")).unwrap();
-            let initialize = backend.get(b"TRITONBACKEND_Initialize").unwrap();
-            let initialize: plugin::TRITONBACKEND_Initialize = *initialize;
-            Error::check(api, initialize(ptr::null_mut()))
+        // SAFETY: the mock is in the process, and `guard` hands its error over.
+        let guarded = |body: fn() -> Result<(), Error>| unsafe {
+            Error::check(api, plugin::guard(|_| body()))
         };
-        assert_mentions(outcome.unwrap_err(), &["needs backend API 1.", "the server has 1.0"]);
+        let panicked =
+            |text| Err(Error::new(ErrorCode::Internal, format!("the plugin panicked: {text}")));
+        assert_eq!(guarded(|| Ok(())), Ok(()));
+        assert_eq!(
+            guarded(|| Err(Error::new(ErrorCode::NotFound, "x"))),
+            Err(Error::new(ErrorCode::NotFound, "x"))
+        );
+        assert_eq!(guarded(|| panic!("on purpose")), panicked("on purpose"));
+        assert_eq!(guarded(|| panic!("number {}", std::hint::black_box(7))), panicked("number 7"));
+        assert_eq!(guarded(|| std::panic::panic_any(PanicsAgain)), panicked("it gave no text"));
     });
 }
 
 #[test]
-fn a_server_must_have_the_plugins_major_and_at_least_its_minor() {
-    let accepts = |host| boundary::require_version("backend", host, (1, 19)).is_ok();
-    assert_eq!([(1, 18), (1, 19), (1, 20), (2, 19)].map(accepts), [false, true, true, false]);
+fn with_no_host_the_guard_neither_runs_its_body_nor_reports_success() {
+    // SAFETY: the result is not used.
+    isolated(60, || assert!(!unsafe { plugin::guard(|_| std::process::abort()) }.is_null()));
 }

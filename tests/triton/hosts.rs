@@ -23,7 +23,7 @@ fn a_host_that_loaded_the_hashed_file_locally() {
         // SAFETY: the library in the process is Triton.
         let api = unsafe { Api::from_process() }.unwrap();
         let root = repository();
-        let server = Server::start(api, root.root()).unwrap();
+        let server = Server::start(api.checked(), root.root()).unwrap();
         assert_eq!(add(&server, &[1.0], &[2.0]).unwrap(), [3.0]);
         server.stop().unwrap();
 
@@ -37,7 +37,7 @@ fn a_host_that_loaded_the_hashed_file_locally() {
 #[ignore = "needs the pinned SDKs"]
 fn a_host_that_links_it() {
     let root = repository();
-    let main = format!("#[path = '{PROJECT}/examples/embed/server.rs'] mod server;")
+    let main = format!("#[path = '{PROJECT}/examples/embed/server/mod.rs'] mod server;")
         .replace('\'', "\"")
         + r#"
         use gpu_infer_sys::triton::*;
@@ -45,11 +45,10 @@ fn a_host_that_links_it() {
             let (mut major, mut minor) = (0, 0);
             unsafe { Error::check_linked(TRITONSERVER_ApiVersion(&mut major, &mut minor)) }.unwrap();
             let api = unsafe { Api::from_process() }.unwrap();
-            let server = server::Server::start(api, ".".as_ref()).unwrap();
-            let chunks: &[&[u8]] = &[&1.5_f32.to_ne_bytes()];
-            let input = |name| server::Input { name, chunks, memory: MemoryType::Cpu };
-            let sum = server.infer(c"add", &[c"INPUT0", c"INPUT1"].map(input)).unwrap();
-            println!("API {major}.{minor}: {:?}", sum.values);
+            let server = server::Server::start(api.checked(), ".".as_ref()).unwrap();
+            let inputs = [c"INPUT0", c"INPUT1"].map(|name| server::tensor::Tensor::of_floats(name, &[1.5]));
+            let sum = server.infer(c"add", inputs.into()).unwrap().next().unwrap().unwrap();
+            println!("API {major}.{minor}: {:?}", sum[0].floats().unwrap());
             server.stop().unwrap();
         }"#;
     let host = Consumer::new("link-triton load", &main).with_run_path("TRITON");
@@ -60,7 +59,12 @@ fn a_host_that_links_it() {
 #[test]
 fn a_plugin_imports_nothing_from_triton() {
     let built = examples();
-    for plugin in ["libtriton_add.so", "libtritonrepoagent_audit.so", "libtritoncache_memory.so"] {
+    for plugin in [
+        "libtriton_add.so",
+        "libtriton_words.so",
+        "libtritonrepoagent_audit.so",
+        "libtritoncache_memory.so",
+    ] {
         let symbols = run(Command::new("nm").arg("-D").arg(built.join(plugin))).success();
         assert_mentions(&symbols, &[" T TRITON"]);
         assert!(!symbols.contains(" U TRITON"), "{symbols}");
@@ -85,4 +89,16 @@ fn an_entry_point_with_a_wrong_signature_does_not_compile() {
     plugin.cargo("build").success();
     let errors = plugin.file("src/main.rs", &source("usize")).cargo("build").failure();
     assert_mentions(errors, &["mismatched types", "= execute"]);
+}
+
+#[test]
+fn dropping_an_error_is_warned_of() {
+    let main = "use gpu_infer_sys::triton::*;
+        pub unsafe fn stop(triton: Checked, server: *mut TRITONSERVER_Server) {
+            unsafe { TRITONSERVER_ServerStop(server) };
+            unsafe { triton.TRITONSERVER_ServerDelete(server) };
+        }
+        fn main() {}";
+    let warnings = Consumer::new("triton load", main).cargo("check").stderr;
+    assert_mentions(warnings, &["this is an error unless it is null", "unused `Result`"]);
 }

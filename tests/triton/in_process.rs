@@ -1,18 +1,38 @@
 //! The real server inside the test's own process.
 
 use crate::repository::{add_model, bytes, operands, repository};
-use crate::server::{Input, Server};
+use crate::server::Server;
+use crate::server::request::{Request, Responses};
+use crate::server::tensor::Tensor;
 use crate::support::{Scratch, assert_mentions, examples, isolated, isolated_under, library};
-use gpu_infer_sys::triton::{Api, Error, ErrorCode, MemoryType};
+use gpu_infer_sys::triton::{Api, Checked, DataType, Error, ErrorCode, MemoryType};
 use std::{fs, thread};
 
-pub fn triton() -> &'static Api {
+pub const VALGRIND: &[&str] = &[
+    "valgrind",
+    "--error-exitcode=99",
+    "--leak-check=full",
+    "--show-leak-kinds=definite",
+    "--errors-for-leak-kinds=definite",
+    "--keep-debuginfo=yes",
+    "--fair-sched=yes",
+    // The clean-up at exit loses blocks of the dynamic loader.
+    "--run-libc-freeres=no",
+];
+
+pub fn triton() -> Checked<'static> {
     // SAFETY: the pinned library is Triton, and is in the process once it has been opened.
-    unsafe { Api::open(library("TRITON")).and_then(|_| Api::from_process()) }.unwrap()
+    unsafe { Api::open(library("TRITON")).and_then(|_| Api::from_process()) }.unwrap().checked()
+}
+
+fn only_sum(responses: Responses) -> Result<Vec<f32>, Error> {
+    let [response] = responses.collect::<Vec<_>>().try_into().unwrap();
+    Ok(response?[0].floats().unwrap())
 }
 
 pub fn add(server: &Server, left: &[f32], right: &[f32]) -> Result<Vec<f32>, Error> {
-    add_chunks(server, &[&bytes(left)], &[&bytes(right)], MemoryType::Cpu)
+    let inputs = vec![Tensor::of_floats(c"INPUT0", left), Tensor::of_floats(c"INPUT1", right)];
+    only_sum(server.infer(c"add", inputs)?)
 }
 
 fn add_chunks(
@@ -21,14 +41,36 @@ fn add_chunks(
     right: &[&[u8]],
     memory: MemoryType,
 ) -> Result<Vec<f32>, Error> {
-    let inputs = [(c"INPUT0", left), (c"INPUT1", right)];
-    let output =
-        server.infer(c"add", &inputs.map(|(name, chunks)| Input { name, chunks, memory }))?;
-    assert_eq!(output.memory, MemoryType::Cpu);
-    Ok(output.values)
+    let triton = triton();
+    // SAFETY: the backend has read the chunks by the time it answers, and only if they are the host's.
+    unsafe {
+        let request = Request::new(server, c"add", Vec::new())?;
+        for (name, chunks) in [(c"INPUT0".as_ptr(), left), (c"INPUT1".as_ptr(), right)] {
+            let (raw, length) = (request.as_ptr(), chunks.concat().len() as i64 / 4);
+            triton.TRITONSERVER_InferenceRequestAddInput(
+                raw,
+                name,
+                DataType::Fp32.into(),
+                &length,
+                1,
+            )?;
+            for chunk in chunks {
+                let (base, size) = (chunk.as_ptr().cast(), chunk.len());
+                triton.TRITONSERVER_InferenceRequestAppendInputData(
+                    raw,
+                    name,
+                    base,
+                    size,
+                    memory.into(),
+                    0,
+                )?;
+            }
+        }
+        only_sum(request.send(server)?)
+    }
 }
 
-fn start() -> (Scratch, Server) {
+pub fn start() -> (Scratch, Server) {
     let root = repository();
     let server = Server::start(triton(), root.root()).unwrap();
     (root, server)
@@ -53,7 +95,7 @@ fn add_from_four_threads(server: &Server, requests_each: u32) {
     });
 }
 
-fn resident_kib() -> u64 {
+pub fn resident_kib() -> u64 {
     let status = fs::read_to_string("/proc/self/status").unwrap();
     let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
     line.trim_end_matches("kB").trim().parse().unwrap()
@@ -126,21 +168,24 @@ fn a_model_that_cannot_load_is_an_error_and_no_hang() {
 #[test]
 #[ignore = "needs the pinned SDKs and valgrind"]
 fn valgrind_finds_no_invalid_access_and_no_leak() {
-    let valgrind = [
-        "valgrind",
-        "--error-exitcode=99",
-        "--leak-check=full",
-        "--show-leak-kinds=definite",
-        "--errors-for-leak-kinds=definite",
-        "--keep-debuginfo=yes",
-        // The clean-up at exit loses blocks of the dynamic loader.
-        "--run-libc-freeres=no",
-    ];
     examples();
-    isolated_under(&valgrind, 300, || {
+    isolated_under(VALGRIND, 300, || {
         let (_root, server) = start();
         add_from_four_threads(&server, 10);
         assert_mentions(add(&server, &[1.0], &[1.0, 2.0]).unwrap_err(), &["they must be equal"]);
         server.stop().unwrap();
+    });
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn a_request_that_is_rejected_is_an_error_and_the_server_still_stops() {
+    within(60, || {
+        let (_root, server) = start();
+        let lone = || vec![Tensor::of_floats(c"INPUT0", &[1.0])];
+        assert_mentions(server.infer(c"add", lone()).err().unwrap(), &["expected 2 inputs"]);
+        assert_mentions(server.infer(c"absent", lone()).err().unwrap(), &["'absent' is not found"]);
+        // Stopping on another thread needs `Send`.
+        thread::spawn(move || server.stop()).join().unwrap().unwrap();
     });
 }

@@ -2,7 +2,7 @@
 
 #![cfg(all(target_os = "linux", feature = "triton", feature = "load"))]
 
-#[path = "../../examples/embed/server.rs"]
+#[path = "../../examples/embed/server/mod.rs"]
 mod server;
 #[path = "../support/mod.rs"]
 mod support;
@@ -10,5 +10,7 @@ mod support;
 mod errors;
 mod hosts;
 mod in_process;
+mod notes;
 mod repository;
 mod stock_server;
+mod streaming;

@@ -1,4 +1,4 @@
-//! A folder with the three example plugins and the models that use them.
+//! A folder with the example plugins and the models that use them.
 
 use crate::support::{PROJECT, Scratch, examples};
 use std::fs;
@@ -6,23 +6,36 @@ use std::fs;
 pub const AUDITED: &str = r#"model_repository_agents {
     agents [{ name: "audit" parameters { key: "require" value: "NOTICE" } }] }"#;
 
-/// It holds the model `add`.
+/// It holds the models `add` and `words`.
 pub fn repository() -> Scratch {
     let (root, built) = (Scratch::new(), examples());
     for (folder, file) in [
         ("backends/add", "libtriton_add.so"),
+        ("backends/words", "libtriton_words.so"),
         ("repoagents/audit", "libtritonrepoagent_audit.so"),
         ("caches/memory", "libtritoncache_memory.so"),
     ] {
         root.copy(&format!("{folder}/{file}"), &built.join(file));
     }
     add_model(&root, "add", "");
+    words_model(&root, "words", "0");
     root
 }
 
 pub fn add_model(root: &Scratch, name: &str, more_configuration: &str) {
-    let configuration = fs::read_to_string(format!("{PROJECT}/examples/plugins/add.pbtxt"));
-    root.write(&format!("models/{name}/config.pbtxt"), configuration.unwrap() + more_configuration);
+    model(root, name, &(configuration("add") + more_configuration));
+}
+
+pub fn words_model(root: &Scratch, name: &str, step_microseconds: &str) {
+    model(root, name, &configuration("words").replace("\"0\"", &format!("{step_microseconds:?}")));
+}
+
+pub fn configuration(backend: &str) -> String {
+    fs::read_to_string(format!("{PROJECT}/examples/plugins/{backend}.pbtxt")).unwrap()
+}
+
+pub fn model(root: &Scratch, name: &str, configuration: &str) {
+    root.write(&format!("models/{name}/config.pbtxt"), configuration);
     fs::create_dir(root.path(&format!("models/{name}/1"))).unwrap();
 }
 

@@ -1,6 +1,6 @@
-//! NVIDIA's `tritonserver` binary with all three plugins, over HTTP.
+//! NVIDIA's `tritonserver` binary with the example plugins, over HTTP.
 
-use crate::repository::{AUDITED, add_model, bytes, operands, repository};
+use crate::repository::{AUDITED, add_model, bytes, configuration, model, operands, repository};
 use crate::support::{Scratch, assert_mentions, clean, run, sdk};
 use serde_json::{Value, json};
 use std::fs::{self, File};
@@ -10,11 +10,13 @@ use std::thread::sleep;
 use std::time::Duration;
 
 const LIFETIME_SECONDS: &str = "120";
+const OPTIONS: &[&str] = &["--cache-config=memory,unused=0", "--model-load-retry-count=0"];
 
 struct StockServer {
     root: Scratch,
     process: Child,
     address: String,
+    metrics_port: u16,
     http: ureq::Agent,
 }
 
@@ -25,12 +27,13 @@ struct Reply {
 }
 
 impl StockServer {
-    fn spawn(root: Scratch) -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    fn spawn(root: Scratch, sdk_name: &str, options: &[&str]) -> Self {
+        let listeners = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let [port, metrics_port] = listeners.map(|listener| listener.local_addr().unwrap().port());
         let log = File::create(root.path("log")).unwrap();
         let mut command = clean("timeout");
         command.args(["--kill-after=20", LIFETIME_SECONDS]);
-        command.arg(sdk("triton/pytriton/tritonserver/bin/tritonserver"));
+        command.arg(sdk(sdk_name).join("pytriton/tritonserver/bin/tritonserver"));
         for (option, folder) in [
             ("--model-repository", "models"),
             ("--backend-directory", "backends"),
@@ -40,21 +43,24 @@ impl StockServer {
             command.arg(option).arg(root.path(folder));
         }
         command.args(["--http-address=127.0.0.1", &format!("--http-port={port}")]);
-        command.args(["--allow-grpc=false", "--allow-metrics=false"]);
-        command.args(["--cache-config=memory,unused=0", "--pinned-memory-pool-byte-size=0"]);
-        command.arg("--model-load-retry-count=0");
-        command.env("LD_LIBRARY_PATH", sdk("triton/nvidia_pytriton.libs"));
+        command.args(["--metrics-address=127.0.0.1", &format!("--metrics-port={metrics_port}")]);
+        command.args(["--allow-grpc=false", "--pinned-memory-pool-byte-size=0"]).args(options);
+        command.env("LD_LIBRARY_PATH", sdk(sdk_name).join("nvidia_pytriton.libs"));
         let process = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
 
         // An idle connection would hold up the shutdown.
         let http = ureq::Agent::config_builder().max_idle_connections(0);
         let http = http.proxy(None).http_status_as_error(false);
         let http = http.timeout_global(Some(Duration::from_secs(60))).build().into();
-        Self { root, process, address: format!("127.0.0.1:{port}"), http }
+        Self { root, process, address: format!("127.0.0.1:{port}"), metrics_port, http }
     }
 
     fn start(root: Scratch) -> Self {
-        let mut server = Self::spawn(root);
+        Self::spawn(root, "triton", OPTIONS).listening()
+    }
+
+    fn listening(self) -> Self {
+        let mut server = self;
         while TcpStream::connect(&server.address).is_err() {
             assert!(server.process.try_wait().unwrap().is_none(), "{}", server.log());
             sleep(Duration::from_millis(50));
@@ -96,10 +102,21 @@ impl StockServer {
         self.post("add", request, &[bytes(left), bytes(right)].concat())
     }
 
+    /// The status and the body of a GET, or of a POST if there is something to send.
+    fn fetch(&self, url: &str, body: Option<Value>) -> (u16, String) {
+        let response = match body {
+            Some(body) => self.http.post(url).send(body.to_string()),
+            None => self.http.get(url).call(),
+        };
+        let mut response = response.unwrap();
+        (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
+    }
+
+    /// `statistic` is one of the model's own counts, or names one of its durations.
     fn count(&self, model: &str, statistic: &str) -> u64 {
-        let mut response = self.http.get(self.url(model, "stats")).call().unwrap();
-        let statistics = parse(&response.body_mut().read_to_vec().unwrap());
-        statistics["model_stats"][0]["inference_stats"][statistic]["count"].as_u64().unwrap()
+        let all = parse(self.fetch(&self.url(model, "stats"), None).1.as_bytes());
+        let own = &all["model_stats"][0];
+        own[statistic].as_u64().or(own["inference_stats"][statistic]["count"].as_u64()).unwrap()
     }
 
     /// Statistics are reported after the response has been sent.
@@ -180,6 +197,9 @@ fn the_cache_misses_and_then_hits() {
     }
     assert_eq!(server.add_as_json("cached", &[1.0], &[2.0]).values(), [3.0]);
     server.await_count("cached", "cache_miss", 2);
+    for _ in 0..2 {
+        assert_eq!(server.add_as_json("cached", &[1.0], &[2.0, 3.0]).status, 400);
+    }
     assert!(server.stop(), "{}", server.log());
 }
 
@@ -203,7 +223,7 @@ fn the_agent_sees_a_model_load_and_unload() {
 fn a_model_that_the_agent_refuses_ends_the_server_with_the_reason() {
     let root = repository();
     add_model(&root, "audited", AUDITED);
-    let mut server = StockServer::spawn(root);
+    let mut server = StockServer::spawn(root, "triton", OPTIONS);
     assert_eq!(server.process.wait().unwrap().code(), Some(1), "{}", server.log());
     assert_mentions(server.log(), &["the model requires", "NOTICE"]);
 }
@@ -225,4 +245,55 @@ for binary in (True, False):
     python.args(["60", "python3", "-c", CLIENT, &server.address]);
     let printed = run(python.env("PYTHONPATH", sdk("tritonclient"))).success();
     assert_eq!(printed, "[11.0, 22.0, 33.0, 44.0]\n".repeat(2));
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn four_requests_of_two_rows_are_one_execution_of_eight() {
+    let root = repository();
+    let batching = "dynamic_batching { max_queue_delay_microseconds: 50000000 }";
+    model(&root, "batched", &(configuration("add").replace("size: 0", "size: 8") + batching));
+    let server = StockServer::start(root);
+    let input = |name| json!({"name": name, "datatype": "FP32", "shape": [2, 1], "data": [1, 2]});
+    let request =
+        || server.post("batched", json!({"inputs": [input("INPUT0"), input("INPUT1")]}), &[]);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_eq!(request().values(), [2.0, 4.0]));
+        }
+    });
+    server.await_count("batched", "inference_count", 8);
+    server.await_count("batched", "execution_count", 1);
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn words_come_as_a_stream_of_events_and_are_counted() {
+    let mut server = StockServer::start(repository());
+    let request = json!({"TEXT": ["größe zwei", "drei"]});
+    let (status, events) = server.fetch(&server.url("words", "generate_stream"), Some(request));
+    let events = events.lines().filter_map(|line| line.strip_prefix("data: "));
+    let words: Vec<Value> = events.map(|event| parse(event.as_bytes())["WORD"].clone()).collect();
+    assert_eq!((status, words), (200, ["größe", "zwei", "drei"].map(Value::from).into()));
+    let (_, metrics) =
+        server.fetch(&format!("http://127.0.0.1:{}/metrics", server.metrics_port), None);
+    assert_mentions(metrics, &["words_sent_total{model=\"words\"} 3"]);
+    assert!(server.stop(), "{}", server.log());
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn a_server_before_api_1_29_is_refused_in_its_reply_and_lives() {
+    let root = repository();
+    add_model(&root, "audited", AUDITED);
+    let options = ["--model-control-mode=explicit"];
+    let mut server = StockServer::spawn(root, "triton-1.28", &options).listening();
+    for model in ["add", "words", "audited"] {
+        let url = format!("http://{}/v2/repository/models/{model}/load", server.address);
+        let (status, reply) = server.fetch(&url, Some(json!({})));
+        assert_eq!(status, 400, "{reply}");
+        assert_mentions(reply, &["API 1.29 or later", "another version, 1.28.0"]);
+    }
+    assert_eq!(server.fetch(&format!("http://{}/v2/health/live", server.address), None).0, 200);
+    assert!(server.stop(), "{}", server.log());
 }

@@ -4,6 +4,7 @@
 /** \defgroup TOY_TYPES Types */
 enum cudaError { cudaSuccess, cudaErrorToy, cudaErrorApiFailureBase = 10000 };
 typedef enum cudaError cudaError_t;
+enum cudaMemoryType { cudaMemoryTypeToy };
 enum __attribute__((packed)) cudaSmall { cudaSmallOne = 1, cudaSmallAgain = 1 };
 enum cudaWide { cudaWideHigh = 1ULL << 40 };
 typedef enum cudaSigned_enum { cudaSignedLow = -1, cudaSignedMax = 0x7fffffff } cudaSigned;

@@ -1,0 +1,127 @@
+//! Triton in this process: start it, infer from any thread, and stop it.
+
+mod allocator;
+pub mod request;
+pub mod tensor;
+
+use gpu_infer_sys::triton::*;
+use request::{Request, Responses};
+use std::ffi::{CStr, CString};
+use std::mem::ManuallyDrop;
+use std::path::Path;
+use std::ptr;
+use tensor::Tensor;
+
+pub struct Server {
+    triton: Checked<'static>,
+    raw: *mut TRITONSERVER_Server,
+    allocator: *mut TRITONSERVER_ResponseAllocator,
+}
+
+// SAFETY: Triton takes calls on a server from any thread, and only reads the allocator.
+unsafe impl Send for Server {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Server {}
+
+impl Server {
+    /// `root` holds the folders `models`, `backends` and `repoagents`. Triton runs the plugins that
+    /// it finds there.
+    pub fn start(triton: Checked<'static>, root: &Path) -> Result<Self, Error> {
+        let mut server = Self { triton, raw: ptr::null_mut(), allocator: ptr::null_mut() };
+        let (allocate, release) = (Some(allocator::allocate as _), Some(allocator::release as _));
+        let mut options = ptr::null_mut();
+        // SAFETY: the options live until they are deleted here, and the server copies them.
+        unsafe {
+            triton.TRITONSERVER_ResponseAllocatorNew(
+                &mut server.allocator,
+                allocate,
+                release,
+                None,
+            )?;
+            triton.TRITONSERVER_ServerOptionsNew(&mut options)?;
+            let started = configure(triton, options, root)
+                .and_then(|()| triton.TRITONSERVER_ServerNew(&mut server.raw, options));
+            started.and(triton.TRITONSERVER_ServerOptionsDelete(options))?;
+        }
+        Ok(server)
+    }
+
+    /// For the rest of Triton's API, such as metrics and loading models.
+    #[allow(dead_code)]
+    pub fn as_ptr(&self) -> *mut TRITONSERVER_Server {
+        self.raw
+    }
+
+    /// Sends a request to the model's newest version, and returns at once.
+    pub fn infer(&self, model: &CStr, inputs: Vec<Tensor>) -> Result<Responses<'_>, Error> {
+        // SAFETY: the request is made for this server.
+        unsafe { Request::new(self, model, inputs)?.send(self) }
+    }
+
+    /// Waits for the requests under way, unloads the models and frees the server. Dropping it does
+    /// the same, but can only print an error.
+    pub fn stop(self) -> Result<(), Error> {
+        // SAFETY: it is not dropped, and not used again.
+        unsafe { ManuallyDrop::new(self).delete() }
+    }
+
+    /// # Safety
+    /// The server must not be used again.
+    unsafe fn delete(&mut self) -> Result<(), Error> {
+        // SAFETY: both take null. A server that fails to stop still runs, and keeps its allocator.
+        unsafe {
+            self.triton.TRITONSERVER_ServerDelete(self.raw)?;
+            self.triton.TRITONSERVER_ResponseAllocatorDelete(self.allocator)
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // SAFETY: this is its last use.
+        if let Err(error) = unsafe { self.delete() } {
+            eprintln!("cannot stop the server: {error}");
+        }
+    }
+}
+
+/// The pinned memory pool and the GPU metrics keep their defaults: with no driver Triton only warns.
+///
+/// # Safety
+/// The options must be live.
+unsafe fn configure(
+    triton: Checked,
+    options: *mut TRITONSERVER_ServerOptions,
+    root: &Path,
+) -> Result<(), Error> {
+    let folder = |name: &str| {
+        let path = root.join(name).into_os_string().into_encoded_bytes();
+        CString::new(path).map_err(|error| Error::new(ErrorCode::InvalidArg, error.to_string()))
+    };
+    // SAFETY: Triton copies the strings.
+    unsafe {
+        triton.TRITONSERVER_ServerOptionsSetModelRepositoryPath(
+            options,
+            folder("models")?.as_ptr(),
+        )?;
+        triton
+            .TRITONSERVER_ServerOptionsSetBackendDirectory(options, folder("backends")?.as_ptr())?;
+        triton.TRITONSERVER_ServerOptionsSetRepoAgentDirectory(
+            options,
+            folder("repoagents")?.as_ptr(),
+        )?;
+        // Completes a model's configuration, as the stock server does.
+        triton.TRITONSERVER_ServerOptionsSetStrictModelConfig(options, false)?;
+        // Triton leaves this uninitialised, and would retry a broken model almost forever.
+        triton.TRITONSERVER_ServerOptionsSetModelLoadRetryCount(options, 0)?;
+        // Uninitialised too, in the servers that have it.
+        if triton
+            .api()
+            .missing()
+            .all(|name| name != "TRITONSERVER_ServerOptionsSetEnablePeerAccess")
+        {
+            triton.TRITONSERVER_ServerOptionsSetEnablePeerAccess(options, true)?;
+        }
+        triton.TRITONSERVER_ServerOptionsSetLogInfo(options, false)
+    }
+}

@@ -1,0 +1,108 @@
+//! A Triton backend that is shaped like a language model's: it takes strings, and a worker thread
+//! streams their words back, one to a response, until it runs out or the request is cancelled.
+//!
+//! Install it as `<backends>/words/libtriton_words.so`.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod counter;
+mod worker;
+
+use common::{model, report, tensor};
+use counter::Counter;
+use gpu_infer_sys::triton::*;
+use std::ffi::CStr;
+use std::time::Duration;
+use std::{ptr, slice};
+use worker::{Stream, Worker};
+
+const _: plugin::TRITONBACKEND_ModelInitialize = TRITONBACKEND_ModelInitialize;
+const _: plugin::TRITONBACKEND_ModelFinalize = TRITONBACKEND_ModelFinalize;
+const _: plugin::TRITONBACKEND_ModelInstanceExecute = TRITONBACKEND_ModelInstanceExecute;
+
+/// Each model gets a worker of its own as its state.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn TRITONBACKEND_ModelInitialize(
+    model: *mut TRITONBACKEND_Model,
+) -> *mut TRITONSERVER_Error {
+    // SAFETY: Triton passes a live model, whose name is a C string.
+    unsafe {
+        plugin::guard(|triton| {
+            let (step, mut name) = (step_time(&model::config(triton, model)?)?, ptr::null());
+            triton.TRITONBACKEND_ModelName(model, &mut name)?;
+            let counter = Counter::new(triton, CStr::from_ptr(name))?;
+            let worker = Box::new(Worker::start(step, counter)?);
+            triton.TRITONBACKEND_ModelSetState(model, Box::into_raw(worker).cast())
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn TRITONBACKEND_ModelFinalize(
+    model: *mut TRITONBACKEND_Model,
+) -> *mut TRITONSERVER_Error {
+    // SAFETY: the state is the box from above, or null if that function failed.
+    unsafe {
+        plugin::guard(|triton| {
+            let mut state = ptr::null_mut();
+            triton.TRITONBACKEND_ModelState(model, &mut state)?;
+            if state.is_null() { Ok(()) } else { Box::from_raw(state.cast::<Worker>()).stop() }
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn TRITONBACKEND_ModelInstanceExecute(
+    instance: *mut TRITONBACKEND_ModelInstance,
+    requests: *mut *mut TRITONBACKEND_Request,
+    count: u32,
+) -> *mut TRITONSERVER_Error {
+    // SAFETY: the state is the model's worker. The requests are ours until we release them, and
+    // a stream outlives its request.
+    unsafe {
+        plugin::guard(|triton| {
+            let worker = &*model::state(triton, instance)?.cast::<Worker>();
+            // An error hands every request back to Triton, so from here on there is no `?`.
+            let start = report::now();
+            for &request in slice::from_raw_parts(requests, count as usize) {
+                let text = tensor::read(triton, request, c"TEXT", DataType::Bytes);
+                let words = text.and_then(|text| words(&text.bytes));
+                let is_valid = words.is_ok();
+                let stream = Stream::new(triton, request, words);
+                let is_queued = report::log(triton, stream.map(|stream| worker.add(stream)));
+                report::release(triton, instance, request, is_valid && is_queued, start);
+            }
+            report::batch(triton, instance, count.into(), start);
+            Ok(())
+        })
+    }
+}
+
+/// How long a step takes, which stands for a model's forward pass.
+fn step_time(config: &serde_json::Value) -> Result<Duration, Error> {
+    let invalid = |message: String| Err(Error::new(ErrorCode::InvalidArg, message));
+    if config["model_transaction_policy"]["decoupled"] != true {
+        return invalid("this backend needs `model_transaction_policy { decoupled: true }`".into());
+    }
+    let text = config["parameters"]["step_microseconds"]["string_value"].as_str().unwrap_or("0");
+    match text.trim().parse() {
+        Ok(microseconds) => Ok(Duration::from_micros(microseconds)),
+        Err(_) => invalid(format!("step_microseconds is {text:?}; it must be a whole number")),
+    }
+}
+
+/// Each element of a BYTES tensor is its length, as a little-endian `u32`, and then its bytes.
+fn words(mut tensor: &[u8]) -> Result<Vec<String>, Error> {
+    let invalid = |fault: &str| Error::new(ErrorCode::InvalidArg, format!("TEXT {fault}"));
+    let mut words = Vec::new();
+    while !tensor.is_empty() {
+        let split = tensor
+            .split_first_chunk()
+            .and_then(|(length, rest)| rest.split_at_checked(u32::from_le_bytes(*length) as usize));
+        let (element, rest) = split.ok_or_else(|| invalid("is cut short"))?;
+        let text = std::str::from_utf8(element).map_err(|_| invalid("is not UTF-8"))?;
+        words.extend(text.split_whitespace().map(str::to_owned));
+        tensor = rest;
+    }
+    Ok(words)
+}
