@@ -48,6 +48,10 @@ fn run() -> Result<()> {
         chosen.push((*binding, choice));
     }
     chooser.warn();
+    #[cfg(all(feature = "bindgen", feature = "portable"))]
+    if cargo::variable("GPU_INFER_SYS_REGENERATE").is_some() {
+        build::generate::portable::write(&chosen)?;
+    }
     modules::write_homes(&chosen)?;
     modules::write_list(&enabled)
 }

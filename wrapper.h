@@ -16,12 +16,49 @@ extern "C" TRITONBACKEND_ISPEC TRITONSERVER_Error* TRITONBACKEND_ModelInstanceRe
 #include <cuda_runtime_api.h>
 #include <library_types.h>
 
+/* Every runtime exports these, but their header comes in a package of its own. */
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
+
+#elif defined(BIND_CUDA_DRIVER)
+#define CUDA_API_PER_THREAD_DEFAULT_STREAM
+#include <cuda.h>
+
+#if CUDA_VERSION >= 13000
+/* The suffixed symbols that only CUDA 12's header selects. Every later driver has them too. */
+CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
+CUresult cuCtxCreate_v3(CUcontext *context, CUexecAffinityParam *affinities, int count, unsigned flags,
+                        CUdevice device);
+CUresult cuStreamGetCaptureInfo_v2_ptsz(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *id,
+                                        CUgraph *graph, const CUgraphNode **nodes, size_t *count);
+CUresult cuStreamUpdateCaptureDependencies_ptsz(CUstream stream, CUgraphNode *nodes, size_t count,
+                                                unsigned flags);
+CUresult cuMemPrefetchAsync_ptsz(CUdeviceptr start, size_t size, CUdevice device, CUstream stream);
+CUresult cuMemcpyBatchAsync_ptsz(CUdeviceptr *targets, CUdeviceptr *sources, size_t *sizes, size_t count,
+                                 CUmemcpyAttributes *attributes, size_t *attribute_starts,
+                                 size_t attribute_count, size_t *failed, CUstream stream);
+CUresult cuMemcpy3DBatchAsync_ptsz(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies, size_t *failed,
+                                   unsigned long long flags, CUstream stream);
+#endif
+
+#elif defined(BIND_NVRTC)
+#include <nvrtc.h>
+
 #elif defined(BIND_CUTENSOR_MG)
 #include <cutensorMg.h>
+
+#elif defined(BIND_CUTENSOR_MP)
+/* Its header uses CUDA's types before it includes them. */
+#include <cutensor.h>
+#include <cutensorMp.h>
 
 #elif defined(BIND_HIP)
 #define __HIP_PLATFORM_AMD__
 #include <hip/hip_runtime_api.h>
 #include <hip/library_types.h>
+
+#elif defined(BIND_HIPRTC)
+#define __HIP_PLATFORM_AMD__
+#include <hip/hiprtc.h>
 
 #endif

@@ -1,9 +1,9 @@
-//! The CUDA runtime: a module for each major (features `cuda-12` and `cuda-13`), and the types
-//! that they share.
+//! CUDA: a module for each major of the runtime (features `cuda-12` and `cuda-13`), one for the
+//! driver (`cuda-driver`), and the types that they share.
 //!
 //! The majors give the same symbols different signatures and layouts, so no name here moves to
 //! "the current one". Streams, events, the status code, the data types and the memory enums are
-//! defined once, from the newest major, and pass between the majors and cuTENSORMg.
+//! defined once, from the newest major, and pass between all of NVIDIA's libraries.
 //!
 //! ```
 //! use gpu_infer_sys::cuda::{cudaError_t, raw};
@@ -54,4 +54,23 @@ pub mod v12 {
 #[cfg(feature = "cuda-13")]
 pub mod v13 {
     include!(concat!(env!("OUT_DIR"), "/cuda_13.rs"));
+}
+
+/// The CUDA driver, 12.0 or later (feature `cuda-driver`).
+///
+/// A name from the manual means what CUDA 13's header makes of it: `cuCtxCreate` is `cuCtxCreate_v4`.
+/// Each suffixed symbol that 12's or 13's header selects is here under its own name too, so a
+/// program for older drivers calls `cuCtxCreate_v2`. Those that end in `_ptsz` or `_ptds` use the
+/// per-thread default stream.
+///
+/// ```no_run
+/// # #[cfg(feature = "load")] {
+/// let driver = unsafe { gpu_infer_sys::cuda::driver::Api::load() }?;
+/// unsafe { driver.cuInit(0) }?.result()?;
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "cuda-driver")]
+pub mod driver {
+    include!(concat!(env!("OUT_DIR"), "/cuda_driver.rs"));
 }

@@ -68,6 +68,7 @@ mod load;
 mod manual;
 #[cfg(feature = "load")]
 mod search;
+mod shared;
 mod source;
 mod version;
 
@@ -76,8 +77,16 @@ pub mod convert;
 pub mod cuda;
 #[cfg(feature = "cutensor-mg")]
 pub mod cutensor_mg;
+#[cfg(feature = "cutensor-mp")]
+pub mod cutensor_mp;
 #[cfg(feature = "hip")]
 pub mod hip;
+#[cfg(feature = "hiprtc")]
+pub mod hiprtc;
+#[cfg(feature = "nvrtc")]
+pub mod nvrtc;
+#[cfg(feature = "portable")]
+pub mod portable;
 #[cfg(feature = "triton")]
 pub mod triton;
 

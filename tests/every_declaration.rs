@@ -16,6 +16,11 @@ use std::any::type_name;
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
+/// Where the lists import the types from that have no public home.
+mod shared {
+    pub use gpu_infer_sys::{cuda::v13 as cuda_handles, cutensor_mg as cutensor};
+}
+
 const SEED: u64 = 0x5EED;
 
 /// An enumerator's section, C name and value.
@@ -95,8 +100,10 @@ struct Found {
 }
 
 /// Each section of declarations becomes a function of this name, which shadows its empty default.
+#[allow(dead_code)]
 mod sections {
     pub fn records(_: &mut super::Found) {}
+    pub fn aliases(_: &mut super::Found) {}
     pub fn constants(_: &mut super::Found) {}
     pub fn entry_points(_: &mut super::Found) {}
     pub fn functions(_: &mut super::Found) {}
@@ -224,6 +231,7 @@ macro_rules! each_list {
     ($each:ident) => {
         each_binding!($each);
         $each! { cuda_shared, "", "", gpu_infer_sys::cuda }
+        $each! { cutensor_shared, "", "", gpu_infer_sys::cutensor_mg }
         $each! { hip_shared, "", "", gpu_infer_sys::hip }
     };
 }

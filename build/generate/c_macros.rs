@@ -71,7 +71,7 @@ pub fn type_constants(api: &mut Api, macros: &[&(String, Macro)]) -> Result<()> 
                     )
                 };
                 let ty = cast_type(c_type).ok_or_else(unknown)?;
-                let is_enum = api.enum_names().any(|name| name == c_type);
+                let is_enum = api.enumeration(c_type).is_some();
                 match (value, api.integer(&ty), api.resolve(&ty)) {
                     (Value::Integer(value), Some(integer), _) => *value = integer.wrap(*value),
                     (Value::Integer(_), _, Type::Pointer { .. }) => {}

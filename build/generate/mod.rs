@@ -8,6 +8,8 @@ mod enums;
 mod header_text;
 mod members;
 mod model;
+#[cfg(feature = "portable")]
+pub mod portable;
 mod read;
 mod render;
 mod reshape;

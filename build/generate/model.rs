@@ -29,6 +29,7 @@ pub struct Signature {
     pub returns: Option<Type>,
 }
 
+#[derive(Clone)]
 pub struct Enum {
     pub name: String,
     pub aliases: Vec<String>,
@@ -37,18 +38,21 @@ pub struct Enum {
     pub enumerators: Vec<Enumerator>,
 }
 
+#[derive(Clone)]
 pub struct Enumerator {
     pub name: String,
     pub comment: String,
     pub value: i128,
 }
 
+#[derive(Clone)]
 pub struct Opaque {
     pub name: String,
     pub comment: String,
 }
 
 /// A struct or a union.
+#[derive(Clone)]
 pub struct Record {
     pub name: String,
     pub comment: String,
@@ -59,6 +63,7 @@ pub struct Record {
     pub bit_fields: Vec<BitField>,
 }
 
+#[derive(Clone)]
 pub struct BitField {
     pub name: String,
     /// The byte array that holds it.
@@ -70,12 +75,14 @@ pub struct BitField {
 }
 
 /// A field, a typedef or an exported variable.
+#[derive(Clone)]
 pub struct Typed {
     pub name: String,
     pub comment: String,
     pub ty: Type,
 }
 
+#[derive(Clone)]
 pub struct Constant {
     pub name: String,
     pub comment: String,
@@ -83,6 +90,7 @@ pub struct Constant {
     pub value: Value,
 }
 
+#[derive(Clone)]
 pub enum Value {
     Integer(i128),
     /// A string or a float, as Rust writes it.
@@ -190,6 +198,10 @@ impl Api {
 
     pub fn enum_names(&self) -> impl Iterator<Item = &str> {
         self.enums.iter().flat_map(Enum::names)
+    }
+
+    pub fn enumeration(&self, name: &str) -> Option<&Enum> {
+        self.enums.iter().find(|item| item.is_one_of(&[name]))
     }
 
     pub fn record(&self, name: &str) -> Option<&Record> {

@@ -101,7 +101,7 @@ def section_facts(section: str, body: str) -> Iterator[Fact]:
     elif section == "checked_functions":
         yield from function_facts("function", body)
         yield from function_facts("checked_function", body.split("@unchecked")[0])
-    else:
+    elif section != "pairs":
         raise SystemExit(f"error: {sys.argv[0]} does not know the section {section}!")
 
 

@@ -2188,5 +2188,8 @@ functions! {
     @manual "https://docs.nvidia.com/cuda/archive/12.9.1/cuda-runtime-api/group__CUDART__DRIVER.html#:~:text="
     fn cudaGetFuncBySymbol(functionPtr: *mut cudaFunction_t, symbolPtr: *const c_void) -> raw::cudaError_t;
     fn cudaGetKernel(kernelPtr: *mut cudaKernel_t, entryFuncAddr: *const c_void) -> raw::cudaError_t;
+    @manual ""
+    fn cudaProfilerStart() -> raw::cudaError_t;
+    fn cudaProfilerStop() -> raw::cudaError_t;
     @data
 }

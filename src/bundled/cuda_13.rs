@@ -17,6 +17,19 @@ pub use crate::cuda::cudaMemRangeAttribute;
 pub use crate::cuda::cudaGraphMemAttributeType;
 pub use crate::cuda::cudaDataType_t;
 pub use crate::cuda::cudaDataType_t as cudaDataType;
+pub use crate::shared::cuda_handles::CUdevResourceDesc_st;
+pub use crate::shared::cuda_handles::CUgraph_st;
+pub use crate::shared::cuda_handles::CUgraphNode_st;
+pub use crate::shared::cuda_handles::CUuserObject_st;
+pub use crate::shared::cuda_handles::CUfunc_st;
+pub use crate::shared::cuda_handles::CUkern_st;
+pub use crate::shared::cuda_handles::CUlib_st;
+pub use crate::shared::cuda_handles::CUmemPoolHandle_st;
+pub use crate::shared::cuda_handles::CUgraphExec_st;
+pub use crate::shared::cuda_handles::CUgraphDeviceUpdatableNode_st;
+pub use crate::shared::cuda_handles::CUlogsCallbackEntry_st;
+pub use crate::shared::cuda_handles::CUuuid_st;
+pub use crate::shared::cuda_handles::CUuuid;
 
 enums! {
     raw {
@@ -791,24 +804,13 @@ enums! {
 
 opaque! {
     @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
-    CUdevResourceDesc_st;
     cudaExecutionContext_st;
     cudaArray;
     cudaMipmappedArray;
     cudaGraphicsResource;
     CUexternalMemory_st;
     CUexternalSemaphore_st;
-    CUgraph_st;
-    CUgraphNode_st;
-    CUuserObject_st;
-    CUfunc_st;
-    CUkern_st;
-    CUlib_st;
-    CUmemPoolHandle_st;
-    CUgraphExec_st;
-    CUgraphDeviceUpdatableNode_st;
     cudaAsyncCallbackEntry;
-    CUlogsCallbackEntry_st;
 }
 
 records! {
@@ -1403,9 +1405,6 @@ records! {
         srcAccessOrder: raw::cudaMemcpySrcAccessOrder,
         flags: c_uint,
     }
-    struct CUuuid_st {
-        bytes: [c_char; 16],
-    }
     struct cudaDeviceProp {
         name: [c_char; 256],
         uuid: cudaUUID_t,
@@ -1932,7 +1931,6 @@ aliases! {
     cudaMipmappedArray_t = *mut cudaMipmappedArray;
     cudaMipmappedArray_const_t = *const cudaMipmappedArray;
     cudaHostFn_t = Option<unsafe extern "C" fn(userData: *mut c_void)>;
-    CUuuid = CUuuid_st;
     cudaUUID_t = CUuuid_st;
     cudaIpcEventHandle_t = cudaIpcEventHandle_st;
     cudaIpcMemHandle_t = cudaIpcMemHandle_st;
@@ -2515,5 +2513,8 @@ functions! {
     @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DRIVER.html#:~:text="
     fn cudaGetFuncBySymbol(functionPtr: *mut cudaFunction_t, symbolPtr: *const c_void) -> raw::cudaError_t;
     fn cudaGetKernel(kernelPtr: *mut cudaKernel_t, entryFuncAddr: *const c_void) -> raw::cudaError_t;
+    @manual ""
+    fn cudaProfilerStart() -> raw::cudaError_t;
+    fn cudaProfilerStop() -> raw::cudaError_t;
     @data
 }

@@ -9,111 +9,48 @@ pub use crate::cuda::CUstream_st;
 pub use crate::cuda::cudaStream_t;
 pub use crate::cuda::cudaDataType_t;
 pub use crate::cuda::cudaDataType_t as cutensorDataType_t;
+pub use crate::shared::cutensor::cutensorComputeDescriptor;
+pub use crate::shared::cutensor::cutensorOperationDescriptor;
+pub use crate::shared::cutensor::cutensorPlan;
+pub use crate::shared::cutensor::cutensorPlanPreference;
+pub use crate::shared::cutensor::cutensorHandle;
+pub use crate::shared::cutensor::cutensorTensorDescriptor;
+pub use crate::shared::cutensor::cutensorBlockSparseTensorDescriptor;
+pub use crate::shared::cutensor::cutensorComputeDescriptor_t;
+pub use crate::shared::cutensor::cutensorOperationDescriptor_t;
+pub use crate::shared::cutensor::cutensorPlan_t;
+pub use crate::shared::cutensor::cutensorPlanPreference_t;
+pub use crate::shared::cutensor::cutensorHandle_t;
+pub use crate::shared::cutensor::cutensorTensorDescriptor_t;
+pub use crate::shared::cutensor::cutensorBlockSparseTensorDescriptor_t;
+pub use crate::shared::cutensor::cutensorLoggerCallback_t;
+pub use crate::shared::cutensor::cutensorOperator_t;
+pub use crate::shared::cutensor::cutensorStatus_t;
+pub use crate::shared::cutensor::cutensorAlgo_t;
+pub use crate::shared::cutensor::cutensorWorksizePreference_t;
+pub use crate::shared::cutensor::cutensorOperationDescriptorAttribute_t;
+pub use crate::shared::cutensor::cutensorPlanPreferenceAttribute_t;
+pub use crate::shared::cutensor::cutensorAutotuneMode_t;
+pub use crate::shared::cutensor::cutensorJitMode_t;
+pub use crate::shared::cutensor::cutensorCacheMode_t;
+pub use crate::shared::cutensor::cutensorPlanAttribute_t;
 
 enums! {
     raw {
         pub use crate::cuda::raw::cudaDataType_t;
         pub use crate::cuda::raw::cudaDataType_t as cutensorDataType_t;
+        pub use crate::shared::cutensor::raw::cutensorOperator_t;
+        pub use crate::shared::cutensor::raw::cutensorStatus_t;
+        pub use crate::shared::cutensor::raw::cutensorAlgo_t;
+        pub use crate::shared::cutensor::raw::cutensorWorksizePreference_t;
+        pub use crate::shared::cutensor::raw::cutensorOperationDescriptorAttribute_t;
+        pub use crate::shared::cutensor::raw::cutensorPlanPreferenceAttribute_t;
+        pub use crate::shared::cutensor::raw::cutensorAutotuneMode_t;
+        pub use crate::shared::cutensor::raw::cutensorJitMode_t;
+        pub use crate::shared::cutensor::raw::cutensorCacheMode_t;
+        pub use crate::shared::cutensor::raw::cutensorPlanAttribute_t;
     }
     @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
-    open cutensorOperator_t(u32) {
-        CUTENSOR_OP_IDENTITY = 1,
-        CUTENSOR_OP_SQRT = 2,
-        CUTENSOR_OP_RELU = 8,
-        CUTENSOR_OP_CONJ = 9,
-        CUTENSOR_OP_RCP = 10,
-        CUTENSOR_OP_SIGMOID = 11,
-        CUTENSOR_OP_TANH = 12,
-        CUTENSOR_OP_EXP = 22,
-        CUTENSOR_OP_LOG = 23,
-        CUTENSOR_OP_ABS = 24,
-        CUTENSOR_OP_NEG = 25,
-        CUTENSOR_OP_SIN = 26,
-        CUTENSOR_OP_COS = 27,
-        CUTENSOR_OP_TAN = 28,
-        CUTENSOR_OP_SINH = 29,
-        CUTENSOR_OP_COSH = 30,
-        CUTENSOR_OP_ASIN = 31,
-        CUTENSOR_OP_ACOS = 32,
-        CUTENSOR_OP_ATAN = 33,
-        CUTENSOR_OP_ASINH = 34,
-        CUTENSOR_OP_ACOSH = 35,
-        CUTENSOR_OP_ATANH = 36,
-        CUTENSOR_OP_CEIL = 37,
-        CUTENSOR_OP_FLOOR = 38,
-        CUTENSOR_OP_MISH = 39,
-        CUTENSOR_OP_SWISH = 40,
-        CUTENSOR_OP_SOFT_PLUS = 41,
-        CUTENSOR_OP_SOFT_SIGN = 42,
-        CUTENSOR_OP_ADD = 3,
-        CUTENSOR_OP_MUL = 5,
-        CUTENSOR_OP_MAX = 6,
-        CUTENSOR_OP_MIN = 7,
-        CUTENSOR_OP_UNKNOWN = 126,
-    }
-    status cutensorStatus_t(u32) {
-        CUTENSOR_STATUS_SUCCESS = 0,
-        CUTENSOR_STATUS_NOT_INITIALIZED = 1,
-        CUTENSOR_STATUS_ALLOC_FAILED = 3,
-        CUTENSOR_STATUS_INVALID_VALUE = 7,
-        CUTENSOR_STATUS_ARCH_MISMATCH = 8,
-        CUTENSOR_STATUS_MAPPING_ERROR = 11,
-        CUTENSOR_STATUS_EXECUTION_FAILED = 13,
-        CUTENSOR_STATUS_INTERNAL_ERROR = 14,
-        CUTENSOR_STATUS_NOT_SUPPORTED = 15,
-        CUTENSOR_STATUS_LICENSE_ERROR = 16,
-        CUTENSOR_STATUS_CUBLAS_ERROR = 17,
-        CUTENSOR_STATUS_CUDA_ERROR = 18,
-        CUTENSOR_STATUS_INSUFFICIENT_WORKSPACE = 19,
-        CUTENSOR_STATUS_INSUFFICIENT_DRIVER = 20,
-        CUTENSOR_STATUS_IO_ERROR = 21,
-    }
-    open cutensorAlgo_t(i32) {
-        CUTENSOR_ALGO_DEFAULT_PATIENT = -6,
-        CUTENSOR_ALGO_GETT = -4,
-        CUTENSOR_ALGO_TGETT = -3,
-        CUTENSOR_ALGO_TTGT = -2,
-        CUTENSOR_ALGO_DEFAULT = -1,
-    }
-    open cutensorWorksizePreference_t(u32) {
-        CUTENSOR_WORKSPACE_MIN = 1,
-        CUTENSOR_WORKSPACE_DEFAULT = 2,
-        CUTENSOR_WORKSPACE_MAX = 3,
-    }
-    open cutensorOperationDescriptorAttribute_t(u32) {
-        CUTENSOR_OPERATION_DESCRIPTOR_TAG = 0,
-        CUTENSOR_OPERATION_DESCRIPTOR_SCALAR_TYPE = 1,
-        CUTENSOR_OPERATION_DESCRIPTOR_FLOPS = 2,
-        CUTENSOR_OPERATION_DESCRIPTOR_MOVED_BYTES = 3,
-        CUTENSOR_OPERATION_DESCRIPTOR_PADDING_LEFT = 4,
-        CUTENSOR_OPERATION_DESCRIPTOR_PADDING_RIGHT = 5,
-        CUTENSOR_OPERATION_DESCRIPTOR_PADDING_VALUE = 6,
-        CUTENSOR_OPERATION_DESCRIPTOR_BLOCKSPARSE_REPRODUCIBLE = 14,
-    }
-    open cutensorPlanPreferenceAttribute_t(u32) {
-        CUTENSOR_PLAN_PREFERENCE_AUTOTUNE_MODE = 0,
-        CUTENSOR_PLAN_PREFERENCE_CACHE_MODE = 1,
-        CUTENSOR_PLAN_PREFERENCE_INCREMENTAL_COUNT = 2,
-        CUTENSOR_PLAN_PREFERENCE_ALGO = 3,
-        CUTENSOR_PLAN_PREFERENCE_KERNEL_RANK = 4,
-        CUTENSOR_PLAN_PREFERENCE_JIT = 5,
-        CUTENSOR_PLAN_PREFERENCE_GPU_ARCH = 6,
-    }
-    open cutensorAutotuneMode_t(u32) {
-        CUTENSOR_AUTOTUNE_MODE_NONE = 0,
-        CUTENSOR_AUTOTUNE_MODE_INCREMENTAL = 1,
-    }
-    open cutensorJitMode_t(u32) {
-        CUTENSOR_JIT_MODE_NONE = 0,
-        CUTENSOR_JIT_MODE_DEFAULT = 1,
-    }
-    open cutensorCacheMode_t(u32) {
-        CUTENSOR_CACHE_MODE_NONE = 0,
-        CUTENSOR_CACHE_MODE_PEDANTIC = 1,
-    }
-    open cutensorPlanAttribute_t(u32) {
-        CUTENSOR_PLAN_REQUIRED_WORKSPACE = 0,
-    }
     open cutensorComputeType_t(u32) {
         CUTENSOR_COMPUTE_16F = 1,
         CUTENSOR_COMPUTE_16BF = 1024,
@@ -143,13 +80,6 @@ enums! {
 
 opaque! {
     @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
-    cutensorComputeDescriptor;
-    cutensorOperationDescriptor;
-    cutensorPlan;
-    cutensorPlanPreference;
-    cutensorHandle;
-    cutensorTensorDescriptor;
-    cutensorBlockSparseTensorDescriptor;
     cutensorMgHandle_s;
     cutensorMgTensorDescriptor_s;
     cutensorMgCopyDescriptor_s;
@@ -161,14 +91,6 @@ opaque! {
 
 aliases! {
     @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
-    cutensorComputeDescriptor_t = *mut cutensorComputeDescriptor;
-    cutensorOperationDescriptor_t = *mut cutensorOperationDescriptor;
-    cutensorPlan_t = *mut cutensorPlan;
-    cutensorPlanPreference_t = *mut cutensorPlanPreference;
-    cutensorHandle_t = *mut cutensorHandle;
-    cutensorTensorDescriptor_t = *mut cutensorTensorDescriptor;
-    cutensorBlockSparseTensorDescriptor_t = *mut cutensorBlockSparseTensorDescriptor;
-    cutensorLoggerCallback_t = Option<unsafe extern "C" fn(logLevel: i32, functionName: *const c_char, message: *const c_char)>;
     cutensorMgHandle_t = *mut cutensorMgHandle_s;
     cutensorMgTensorDescriptor_t = *mut cutensorMgTensorDescriptor_s;
     cutensorMgCopyDescriptor_t = *mut cutensorMgCopyDescriptor_s;

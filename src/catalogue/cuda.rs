@@ -80,14 +80,37 @@ pub(super) const CUDA_TYPES: Home = Home {
         "cudaMemcpyKind",
     ],
     suppliers: &["CUDA_13", "CUDA_12"],
-    other_users: &[],
+    other_users: &["PORTABLE"],
+};
+
+/// What the runtime has in common with the driver. CUDA 12's module has types of its own for these,
+/// for which programs may have separate impls.
+pub(super) const CUDA_HANDLES: Home = Home {
+    module: "shared::cuda_handles",
+    types: &[
+        "CUdevResourceDesc_st",
+        "CUfunc_st",
+        "CUgraphDeviceUpdatableNode_st",
+        "CUgraphExec_st",
+        "CUgraphNode_st",
+        "CUgraph_st",
+        "CUkern_st",
+        "CUlib_st",
+        "CUlogsCallbackEntry_st",
+        "CUmemPoolHandle_st",
+        "CUuserObject_st",
+        "CUuuid",
+        "CUuuid_st",
+    ],
+    suppliers: &["CUDA_13"],
+    other_users: &["PORTABLE"],
 };
 
 const RULES: Rules = Rules {
     manual: Manual::Groups("https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/"),
     prefixes: &["cuda", "CUDA"],
     type_files: r"(vector|driver|library)_types\.h",
-    homes: &[CUDA_TYPES],
+    homes: &[CUDA_TYPES, CUDA_HANDLES],
     status: Some("cudaError"),
     exhaustive: &["cudaMemoryType"],
     totally_converted: &[

@@ -1,4 +1,4 @@
-//! cuTENSORMg, and the cuTENSOR under it.
+//! cuTENSORMg and cuTENSORMp, and the cuTENSOR under both.
 
 use super::*;
 
@@ -55,7 +55,7 @@ pub const CUTENSOR_MG: Binding = Binding {
         manual: Manual::Lookup("https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="),
         prefixes: &["cutensor", "CUTENSOR"],
         type_files: r"cutensor(Mg)?\.h",
-        homes: &[CUDA_TYPES],
+        homes: &[CUDA_TYPES, CUTENSOR_TYPES],
         status: Some("cutensorStatus_t"),
         exhaustive: &["cutensorMgHostDevice_t"],
         markers: &["CUTENSORMG_CONTRACTION_FIND_ATTRIBUTE_MAX"],
@@ -70,4 +70,60 @@ pub const CUTENSOR_MG: Binding = Binding {
         ],
         ..Rules::NONE
     },
+};
+
+pub const CUTENSOR_MP: Binding = Binding {
+    key: "CUTENSOR_MP",
+    vendor: "CUTENSOR_MP",
+    module: "cutensor_mp",
+    library: Library {
+        title: "cuTENSORMp 2",
+        variable: "GPU_INFER_SYS_CUTENSOR_MP_LIB",
+        files: &[FileNames {
+            stem: "cutensorMp",
+            soname: "libcutensorMp.so.2",
+            dll: "cutensorMp.dll",
+        }],
+        marker: "cutensorMpCreate",
+        ..CUTENSOR_MG.library
+    },
+    headers: Headers {
+        variable: "GPU_INFER_SYS_CUTENSOR_MP_INCLUDE",
+        files: &["cutensorMp.h", "cutensor.h", "cutensorMp/types.h"],
+        ..CUTENSOR_MG.headers
+    },
+    rules: Rules { type_files: r"cutensor(Mp)?\.h", ..CUTENSOR_MG.rules },
+};
+
+const CUTENSOR_TYPES: Home = Home {
+    module: "shared::cutensor",
+    types: &[
+        "cutensorAlgo_t",
+        "cutensorAutotuneMode_t",
+        "cutensorBlockSparseTensorDescriptor",
+        "cutensorBlockSparseTensorDescriptor_t",
+        "cutensorCacheMode_t",
+        "cutensorComputeDescriptor",
+        "cutensorComputeDescriptor_t",
+        "cutensorHandle",
+        "cutensorHandle_t",
+        "cutensorJitMode_t",
+        "cutensorLoggerCallback_t",
+        "cutensorOperationDescriptor",
+        "cutensorOperationDescriptorAttribute_t",
+        "cutensorOperationDescriptor_t",
+        "cutensorOperator_t",
+        "cutensorPlan",
+        "cutensorPlanAttribute_t",
+        "cutensorPlanPreference",
+        "cutensorPlanPreferenceAttribute_t",
+        "cutensorPlanPreference_t",
+        "cutensorPlan_t",
+        "cutensorStatus_t",
+        "cutensorTensorDescriptor",
+        "cutensorTensorDescriptor_t",
+        "cutensorWorksizePreference_t",
+    ],
+    suppliers: &["CUTENSOR_MG", "CUTENSOR_MP"],
+    other_users: &[],
 };

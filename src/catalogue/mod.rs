@@ -4,20 +4,26 @@
 // The loader and the build script each read only their own fields.
 #![allow(dead_code)]
 
+mod compilers;
 mod cuda;
+mod cuda_driver;
 mod cutensor;
 mod hip;
 mod library;
+pub mod portable;
 mod rules;
 mod triton;
 mod triton_notes;
 
 use super::version::Version;
-pub use {cuda::*, cutensor::*, hip::*, library::*, rules::*, triton::*};
+pub use {
+    compilers::*, cuda::*, cuda_driver::*, cutensor::*, hip::*, library::*, rules::*, triton::*,
+};
 
 /// The majors of one vendor stand together, newest first. A program that loads them all does so in
 /// this order: conda's HIP needs a newer libstdc++ than the others would bring in.
-pub const BINDINGS: &[Binding] = &[HIP_7, HIP_6, CUDA_13, CUDA_12, CUTENSOR_MG, TRITON];
+pub const BINDINGS: &[Binding] =
+    &[HIP_7, HIP_6, HIPRTC, CUDA_13, CUDA_12, CUDA_DRIVER, NVRTC, CUTENSOR_MG, CUTENSOR_MP, TRITON];
 
 pub type Names = &'static [&'static str];
 pub type Pairs = &'static [(&'static str, &'static str)];

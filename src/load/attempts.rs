@@ -63,6 +63,8 @@ impl Attempts {
                 return self.note("this process".to_owned(), Err(reason));
             }
         };
+        #[cfg(feature = "portable")]
+        let residents = crate::portable::put_taken_first(residents);
         for resident in residents {
             if self.puts_off(&resident.path, resident.identity.name.as_deref().unwrap_or("")) {
                 continue;

@@ -11,6 +11,9 @@ pub enum Remedy {
     OpenAnother,
     LoadFirst,
     None,
+    /// For `portable`, where each attempt is a runtime.
+    FindDevice,
+    CorrectOverride(&'static str),
 }
 
 /// No usable library was found. It prints each place that was tried, why that failed, and what to
@@ -49,6 +52,31 @@ impl LoadError {
     }
 }
 
+#[cfg(feature = "portable")]
+impl LoadError {
+    pub(crate) fn is_override_wrong(&self) -> bool {
+        self.remedy == Remedy::CorrectVariable
+    }
+
+    /// One line: the first place that had more to say than that the library is not there.
+    pub(crate) fn summary(&self) -> String {
+        let is_absence = |place: &str, reason: &str| {
+            let by_loader = place.strip_prefix("the system's loader, as ");
+            reason.starts_with("no ")
+                || reason == "not loaded"
+                || reason.starts_with("is of another version")
+                || by_loader.is_some_and(|name| reason.starts_with(name) || cfg!(windows))
+        };
+        let mut attempts = self.attempts();
+        match attempts
+            .find(|(place, reason)| self.is_override_wrong() || !is_absence(place, reason))
+        {
+            Some((place, reason)) => format!("{place}: {reason}"),
+            None => format!("not found; {} can name it", self.variable),
+        }
+    }
+}
+
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "cannot load {}. Tried:", self.library())?;
@@ -71,6 +99,13 @@ impl fmt::Display for LoadError {
                 f,
                 "Outside a plugin, call Api::load(), which searches and reads {variable}."
             ),
+            Remedy::FindDevice => write!(
+                f,
+                "Install a GPU's driver and runtime. {variable} can name the only runtime to try."
+            ),
+            Remedy::CorrectOverride(wrong) => {
+                write!(f, "{wrong} overrides the search: correct it, or unset it.")
+            }
             Remedy::None => f.write_str("No vendor ships a library for this one."),
         }
     }

@@ -1,7 +1,7 @@
 //! Each C enum twice: a raw newtype that holds any value, and a Rust enum of the known ones.
 
-/// A declaration's kind is `open`, `exhaustive`, `status`, `mask` or `choice`, which has both a
-/// mask's operators and a Rust enum. A `marker` is a value whose name the raw type does not print.
+/// A declaration's kind is `open`, `exhaustive`, `status`, `mask`, `choice`, which has both a
+/// mask's operators and a Rust enum, or `bare`, which has neither. A `marker` is a value whose name the raw type does not print.
 macro_rules! enums {
     (raw { $($import:item)* } $(@manual $manual:tt $(
         $(#[doc = $doc:literal])*
@@ -141,6 +141,7 @@ macro_rules! bit_operator {
 
 macro_rules! rust_enum {
     ($attributes:tt mask $($rest:tt)*) => {};
+    ($attributes:tt bare $($rest:tt)*) => {};
     ($attributes:tt exhaustive $($rest:tt)*) => { rust_enum! { @names $attributes $($rest)* } };
     ([$($attribute:tt)*] $kind:ident $($rest:tt)*) => {
         rust_enum! { @names [$($attribute)* #[non_exhaustive]] $($rest)* }

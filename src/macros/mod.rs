@@ -16,6 +16,9 @@ mod enums;
 mod functions;
 #[macro_use]
 mod items;
+#[cfg(feature = "portable")]
+#[macro_use]
+mod portable;
 
 /// An item's C name, as a link to the vendor's manual.
 macro_rules! manual_link {

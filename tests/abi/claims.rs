@@ -4,7 +4,7 @@ use crate::compiler::Compiler;
 use crate::names::Names;
 use crate::object_file::{Entry, ObjectFile};
 use crate::probes::Probes;
-use crate::support::{binding, library, run};
+use crate::support::{binding, headers, library, run};
 use crate::types::{Named, Types};
 use crate::unbound;
 use gimli::*;
@@ -22,14 +22,18 @@ pub struct Claims {
     pub counts: BTreeMap<&'static str, usize>,
 }
 
+fn per_thread(compiler: &Compiler) -> Compiler {
+    Compiler { flags: vec!["-DCUDA_API_PER_THREAD_DEFAULT_STREAM"], ..compiler.clone() }
+}
+
 impl Claims {
     pub fn new(compiler: &Compiler) -> Self {
-        let mut claims = Self::default();
+        let (mut claims, rules) = (Self::default(), &binding(compiler.key).rules);
         let mut names = Names::read(compiler);
         names.functions.retain(|name| unbound::reason(name, None).is_none());
         let plain = ObjectFile::compile(compiler, "");
         let types = Types::new(&plain);
-        let probes = Probes::new(&names, &types);
+        let probes = Probes::new(&names, &types, rules.keeps_symbol_names);
         let probed = ObjectFile::compile(compiler, &probes.source(&types));
         let probed_types = Types::new(&probed);
 
@@ -46,18 +50,23 @@ impl Claims {
         }
         claims.counts.insert("functions", names.functions.len());
         claims.functions.extend(names.functions.into_iter().chain(probes.functions));
-        if !binding(compiler.key).rules.per_thread_suffixes.is_empty() {
-            claims.per_thread_functions(compiler);
+        if !rules.per_thread_suffixes.is_empty() {
+            claims.more_functions("per-thread twins", per_thread(compiler));
+        }
+        if rules.keeps_symbol_names {
+            // wrapper.h restates the symbols that only the older major's header selects.
+            let older = Compiler { folders: headers("CUDA_12"), ..compiler.clone() };
+            claims.more_functions("functions", older.clone());
+            claims.more_functions("per-thread twins", per_thread(&older));
         }
         claims
     }
 
-    fn per_thread_functions(&mut self, compiler: &Compiler) {
-        let compiler =
-            Compiler { flags: vec!["-DCUDA_API_PER_THREAD_DEFAULT_STREAM"], ..compiler.clone() };
+    /// Those that this compiler sees besides the ones that have been claimed.
+    fn more_functions(&mut self, kind: &'static str, compiler: Compiler) {
         let declared = Names::read(&compiler).functions;
         let functions: Vec<String> = declared.difference(&self.functions).cloned().collect();
-        self.counts.insert("per-thread twins", functions.len());
+        *self.counts.entry(kind).or_default() += functions.len();
         self.functions.extend(functions.clone());
         let probes = Probes { functions, ..Probes::default() };
         let plain = ObjectFile::compile(&compiler, "");

@@ -1,5 +1,6 @@
 //! One binding's headers before a C or C++ compiler. It knows nothing of wrapper.h or bindgen.
 
+use crate::support::catalogue::Binding;
 use crate::support::{Scratch, binding, run};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,9 +24,16 @@ impl Compiler {
     }
 
     fn includes(&self) -> String {
-        let headers = &binding(self.key).headers;
-        let is_api = |file: &&&str| **file == headers.files[0] || **file != headers.version.0;
-        headers.files.iter().filter(is_api).map(|file| format!("#include <{file}>\n")).collect()
+        let Binding { vendor, headers, .. } = binding(self.key);
+        let (version_file, mut files) = (headers.version.0, headers.files.to_vec());
+        files.retain(|file| *file != version_file);
+        // Where another library's header gives the version, it is no part of this API.
+        if headers.files[0] == version_file || headers.builds_on.is_some() {
+            files.insert(0, version_file);
+        }
+        // wrapper.h restates these, since users may not have them.
+        files.extend((*vendor == "CUDA").then_some("cuda_profiler_api.h"));
+        files.iter().map(|file| format!("#include <{file}>\n")).collect()
     }
 
     /// What the compiler writes for the headers followed by `source`.

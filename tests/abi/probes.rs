@@ -19,7 +19,7 @@ pub struct Probes {
 }
 
 impl Probes {
-    pub fn new(names: &Names, types: &Types) -> Self {
+    pub fn new(names: &Names, types: &Types, keeps_symbol_names: bool) -> Self {
         let list = |names: &BTreeSet<String>| names.iter().cloned().collect();
         let mut probes = Self {
             functions: list(&names.functions),
@@ -37,9 +37,10 @@ impl Probes {
             if unbound::reason(name, Some(expansion)).is_some() {
                 continue;
             } else if names.functions.contains(expansion) {
-                // Where a macro picks a version, such as `_v2`, only the manual's name is bound.
+                // Where a macro picks a version, such as `_v2`, the manual's name is bound.
                 probes.functions.retain(|other| {
-                    other != name && (other != expansion || !other.starts_with(name))
+                    other != name
+                        && (keeps_symbol_names || other != expansion || !other.starts_with(name))
                 });
                 probes.functions.push(name.clone());
             } else if let Some(entry) = entries().find(named) {

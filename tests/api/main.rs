@@ -49,7 +49,8 @@ fn own_file(binding: &Binding) -> (String, &'static str) {
 }
 
 fn whole_baseline() -> String {
-    program(&[home_files(BINDINGS), BINDINGS.iter().map(own_file).collect()].concat())
+    let portable = vec![("portable".to_owned(), "portable")];
+    program(&[home_files(BINDINGS), BINDINGS.iter().map(own_file).collect(), portable].concat())
 }
 
 fn consumer(source: &str, features: &str, program: &str) -> Consumer {

@@ -1,0 +1,163 @@
+//! Compares the four runtimes, and writes `portable`'s list for `scripts/regenerate` to bundle.
+
+mod compare;
+mod functions;
+mod natives;
+
+use super::enums::{self, look_up};
+use super::model::{Api, Function, Type, Value};
+use super::render::{PREAMBLE, Prose, Renderer};
+use super::{c_macros, model_of, reshape};
+use crate::Result;
+use crate::build::cargo;
+use crate::build::choose::Choice;
+use crate::catalogue::Binding;
+use crate::catalogue::portable::*;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+pub struct Runtime {
+    binding: &'static Binding,
+    api: Api,
+    pages: HashMap<String, String>,
+}
+
+impl Runtime {
+    fn is_hip(&self) -> bool {
+        self.binding.vendor != RUNTIMES[1].vendor
+    }
+
+    /// What it calls an item of CUDA 13, if it has that.
+    fn name_of(&self, cuda: &str) -> String {
+        let by_prefix =
+            |(old, new): &(&str, &str)| Some(format!("{new}{}", cuda.strip_prefix(old)?));
+        match look_up(HIP_NAMES, cuda) {
+            _ if !self.is_hip() => cuda.to_owned(),
+            Some(name) => name.to_owned(),
+            None => HIP_PREFIXES.iter().find_map(by_prefix).unwrap_or_default(),
+        }
+    }
+
+    /// The number that it has for an enumerator or a flag of CUDA 13.
+    fn value_of(&self, cuda: &str) -> Option<i128> {
+        let name = self.name_of(cuda);
+        let constant = self.api.constants.iter().find(|constant| constant.name == name);
+        match (constant.map(|constant| &constant.value), c_macros::enumerator(&self.api, &name)) {
+            (Some(&Value::Integer(value)), _) | (_, Some((_, Value::Integer(value)))) => {
+                Some(value)
+            }
+            _ => None,
+        }
+    }
+
+    fn function(&self, name: &str) -> Option<&Function> {
+        self.api.functions.iter().find(|function| function.name == name)
+    }
+
+    fn renderer(&self) -> Renderer<'static> {
+        Renderer::new(self.binding, &self.api, self.pages.clone()).with(Prose::Ours)
+    }
+}
+
+pub fn write(chosen: &[(&Binding, Choice)]) -> Result<()> {
+    let mut runtimes = Vec::new();
+    for binding in RUNTIMES {
+        let choice = chosen.iter().find(|(enabled, _)| enabled.key == binding.key);
+        let headers = choice.and_then(|(_, choice)| choice.headers.as_ref());
+        let headers = headers.ok_or(format!("portable needs the headers of {}", binding.key))?;
+        let (api, text) = model_of(binding, headers)?;
+        runtimes.push(Runtime { binding, api, pages: text.pages });
+    }
+    let list = functions::list(&runtimes)?;
+    let pairs = pairs(&runtimes, &list.tables)?;
+    let natives = natives::modules(&runtimes)?;
+
+    let (cuda, mut roots) = (&runtimes[1], list.types);
+    let flags = FLAGS.iter().map(|(_, _, flags)| flags);
+    roots.extend(flags.chain(MORE_TYPES).map(|name| Type::named(name)));
+    let mut api = reachable(&cuda.api, roots);
+    let is_declared = |ty: &Type| match ty {
+        Type::Named(name) => {
+            cuda.api.enumeration(name).is_none() || api.enumeration(name).is_some()
+        }
+        _ => true,
+    };
+    let constants =
+        cuda.api.constants.iter().filter(|c| c.name.starts_with("cuda") && is_declared(&c.ty));
+    api.constants = constants.cloned().collect();
+    let homes =
+        cuda.binding.rules.homes.iter().map(|home| (home, reshape::move_out(&mut api, home)));
+    let homes: Vec<_> = homes.collect();
+    let types = cuda.renderer().types(&api, &homes);
+    cargo::write_output(
+        "bundled/portable.rs",
+        &format!("{PREAMBLE}{types}{}{pairs}{natives}", list.text),
+    )
+}
+
+/// A row for each enumerator or flag that another runtime has too: its numbers, or -1 for none.
+fn pairs(runtimes: &[Runtime], tables: &BTreeSet<String>) -> Result<String> {
+    let (cuda, mut out) = (&runtimes[1], String::new());
+    let by_adapters = TRANSLATED.iter().map(|name| (*name).to_owned());
+    let by_flags = FLAGS.iter().map(|(_, table, _)| (*table).to_owned());
+    for table in tables.iter().cloned().chain(by_adapters).chain(by_flags).collect::<BTreeSet<_>>()
+    {
+        let source = FLAGS.iter().find(|flags| flags.1 == table).map_or(&*table, |flags| flags.2);
+        let names: Vec<&str> = match cuda.api.enumeration(source) {
+            Some(item) => enums::members(item, &cuda.binding.rules)
+                .variants
+                .iter()
+                .map(|e| &*e.name)
+                .collect(),
+            None if source == functions::RESERVED => Vec::new(),
+            None => source.split_whitespace().collect(),
+        };
+        out += &format!("    {table} {{\n");
+        for name in names {
+            let values: Vec<Option<i128>> =
+                runtimes.iter().map(|runtime| runtime.value_of(name)).collect();
+            if values[1].is_none()
+                || values.iter().flatten().any(|&value| i32::try_from(value).is_err() || value < 0)
+            {
+                return Err(format!("{name} is not one of CUDA 13's, or does not fit in a row"));
+            }
+            let hip = values[3].or(values[2]).map_or("_".to_owned(), |_| runtimes[3].name_of(name));
+            if values.iter().flatten().count() > 1 {
+                let row: Vec<i128> = values.iter().map(|value| value.unwrap_or(-1)).collect();
+                out += &format!("        {name} {hip} {row:?}\n");
+            }
+        }
+        out += "    }\n";
+    }
+    Ok(format!("\npairs! {{\n{out}}}\n"))
+}
+
+/// The types that these use, at any depth.
+fn reachable(api: &Api, mut waiting: Vec<Type>) -> Api {
+    let mut used: HashSet<String> = HashSet::new();
+    while let Some(mut ty) = waiting.pop() {
+        ty.visit_names(&mut |name| {
+            if used.insert(name.clone()) {
+                let fields = api.record(name).into_iter().flat_map(|record| &record.fields);
+                let aliases = api.aliases.iter().filter(|alias| alias.name == *name);
+                waiting.extend(fields.chain(aliases).map(|item| item.ty.clone()));
+            }
+        });
+    }
+    Api {
+        enums: api
+            .enums
+            .iter()
+            .filter(|item| item.names().any(|name| used.contains(name)))
+            .cloned()
+            .collect(),
+        opaque: api.opaque.iter().filter(|item| used.contains(&item.name)).cloned().collect(),
+        records: api.records.iter().filter(|item| used.contains(&item.name)).cloned().collect(),
+        aliases: api.aliases.iter().filter(|item| used.contains(&item.name)).cloned().collect(),
+        ..Api::default()
+    }
+}
+
+fn types_of(function: &Function) -> impl Iterator<Item = Type> {
+    let parameters = function.signature.parameters.iter().map(|(_, ty)| ty);
+    parameters.chain(&function.signature.returns).cloned()
+}

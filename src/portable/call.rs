@@ -1,0 +1,114 @@
+//! One call under way: translating its enumerators and flags, and making its error.
+
+use super::{Api, Error, Runtime, raw};
+use std::ffi::c_char;
+use std::mem::transmute_copy;
+
+/// A row for each meaning, with its number in each runtime, or -1 where it has none.
+pub type Pairs = &'static [[i32; 4]];
+
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub api: &'a Api,
+    /// One word, so that a call fits in two registers.
+    function: &'static &'static str,
+}
+
+impl<'a> Call<'a> {
+    #[inline]
+    pub fn new(api: &'a Api, function: &'static &'static str) -> Self {
+        Self { api, function }
+    }
+
+    #[inline]
+    pub fn is_hip(self) -> bool {
+        self.api.runtime().is_hip()
+    }
+
+    #[cold]
+    #[inline]
+    pub fn unsupported(self) -> Error {
+        Error { function: self.function, runtime: self.api.runtime(), native: None }
+    }
+
+    /// Takes the runtime's own status.
+    #[inline]
+    pub fn check(self, status: u32) -> Result<(), Error> {
+        if status == 0 { Ok(()) } else { Err(Error { native: Some(status), ..self.unsupported() }) }
+    }
+
+    /// The runtime's number for one of CUDA 13's.
+    pub fn to_native(self, pairs: Pairs, number: u32) -> Result<u32, Error> {
+        partner(pairs, Runtime::Cuda13, self.api.runtime(), number).ok_or(self.unsupported())
+    }
+
+    /// CUDA 13's number for one that the runtime wrote.
+    pub fn to_cuda(self, pairs: Pairs, number: u32) -> Result<u32, Error> {
+        partner(pairs, self.api.runtime(), Runtime::Cuda13, number).ok_or(self.unsupported())
+    }
+
+    /// As `to_native`, for a raw enum that keeps CUDA 13's type on its way to the library.
+    #[inline]
+    pub fn value<Raw: Copy>(self, pairs: Pairs, value: Raw) -> Result<Raw, Error> {
+        const { assert!(size_of::<Raw>() == size_of::<u32>()) };
+        // SAFETY: the generator passes only raw enums, which are any four bytes.
+        unsafe { Ok(transmute_copy(&self.to_native(pairs, transmute_copy(&value))?)) }
+    }
+
+    /// Translates each bit that is set.
+    #[inline]
+    pub fn flags<N: Copy + Into<u64> + From<u32>>(
+        self,
+        pairs: Pairs,
+        flags: N,
+    ) -> Result<N, Error> {
+        if flags.into() == 0 || self.api.runtime() == Runtime::Cuda13 {
+            return Ok(flags);
+        }
+        self.native_flags(pairs, flags.into()).map(N::from)
+    }
+
+    fn native_flags(self, pairs: Pairs, flags: u64) -> Result<u32, Error> {
+        let (mut left, mut native) = (u32::try_from(flags).map_err(|_| self.unsupported())?, 0);
+        while left != 0 {
+            let bit = 1 << left.trailing_zeros();
+            native |= self.to_native(pairs, bit)?;
+            left ^= bit;
+        }
+        Ok(native)
+    }
+}
+
+/// A runtime is its own partner for every number, so a newer CUDA 13 gets all of its enumerators.
+pub fn partner(pairs: Pairs, from: Runtime, to: Runtime, number: u32) -> Option<u32> {
+    if from == to {
+        return Some(number);
+    }
+    let number = i32::try_from(number).ok()?;
+    let row = pairs.iter().find(|row| row[from as usize] == number)?;
+    u32::try_from(row[to as usize]).ok()
+}
+
+/// What a C function returns, and the `Result` that is made of it.
+pub trait Returned {
+    type Value;
+    fn settle(self, call: Call) -> Result<Self::Value, Error>;
+}
+
+impl Returned for raw::cudaError_t {
+    type Value = ();
+
+    #[inline]
+    fn settle(self, call: Call) -> Result<(), Error> {
+        call.check(self.0)
+    }
+}
+
+impl Returned for *const c_char {
+    type Value = Self;
+
+    #[inline]
+    fn settle(self, _: Call) -> Result<Self, Error> {
+        Ok(self)
+    }
+}
