@@ -52,6 +52,11 @@ fn devices(feature: &str) -> Result<String, Box<dyn Error>> {
             "cuda-12" => cuda::v12::Api::load()?.cudaGetDeviceCount(count)?.result()?,
             #[cfg(feature = "cuda-13")]
             "cuda-13" => cuda::v13::Api::load()?.cudaGetDeviceCount(count)?.result()?,
+            #[cfg(feature = "cuda-driver")]
+            "cuda-driver" => {
+                cuda::driver::Api::load()?.cuInit(0)?.result()?;
+                cuda::driver::Api::load()?.cuDeviceGetCount(count)?.result()?;
+            }
             #[cfg(feature = "cutensor-mg")]
             "cutensor-mg" => {
                 let (api, mut handle) = (cutensor_mg::Api::load()?, std::ptr::null_mut());
@@ -68,6 +73,16 @@ fn devices(feature: &str) -> Result<String, Box<dyn Error>> {
 include!(concat!(env!("OUT_DIR"), "/each_binding.rs"));
 
 fn main() {
+    // First, since it would prefer the runtimes that the rows load.
+    #[cfg(feature = "portable")]
+    // SAFETY: as for the rows.
+    let choice = match unsafe { portable::Api::load() } {
+        Ok(gpu) => format!("portable takes {}, from {}", gpu.runtime(), gpu.path().display()),
+        Err(error) => format!("portable: {error}"),
+    };
+    #[cfg(not(feature = "portable"))]
+    let choice = "With `--features portable` this also tells which runtime that would take.";
+
     let mut rows: Vec<Row> = Vec::new();
     macro_rules! add_row {
         ($file:ident, $key:literal, $feature:literal, $($module:ident)::+) => {
@@ -87,6 +102,7 @@ fn main() {
             cells.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
         println!("{}", padded.collect::<String>().trim_end());
     }
+    println!("\n{choice}");
     for row in rows.iter().filter(|row| !row.details.is_empty()) {
         println!("\n{}: {}", row.cells[0], row.details);
     }

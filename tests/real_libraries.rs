@@ -14,7 +14,6 @@ mod support;
 use gpu_infer_sys::cuda::{v12, v13};
 use gpu_infer_sys::hip::v6;
 use gpu_infer_sys::{Version, cutensor_mg, triton};
-use std::fmt::Display;
 use std::ptr;
 use support::*;
 
@@ -27,14 +26,6 @@ macro_rules! open {
 
 fn header(key: &str, file: &str) -> String {
     String::from_utf8_lossy(&std::fs::read(headers(key)[0].join(file)).unwrap()).into_owned()
-}
-
-/// The variants for which the library has another string than we do.
-fn disagreeing<E: Copy + Display>(all: &[E], theirs: impl Fn(E) -> String) -> Vec<String> {
-    all.iter()
-        .filter(|&&ours| theirs(ours) != ours.to_string())
-        .map(|&ours| format!("{ours}: {}", theirs(ours)))
-        .collect()
 }
 
 macro_rules! cuda_answers {
@@ -287,19 +278,6 @@ fn doctor_says_where_it_looked() {
         &["BINDING", "hip-7: cannot load HIP 7", "/no/such/file", "GPU_INFER_SYS_HIP_7_LIB"],
     );
     assert_eq!(report.lines().filter(|line| line.contains(" bundled ")).count(), keys().count());
-}
-
-#[test]
-#[ignore = "needs the pinned SDKs"]
-fn the_pointer_example_reports_host_memory_without_a_gpu() {
-    let mut locate = clean(examples().join("locate_pointer"));
-    locate.env("GPU_INFER_SYS_CUDA_13_LIB", library("CUDA_13"));
-    let report =
-        run(locate.env("CUDA_VISIBLE_DEVICES", "-1").env("HIP_VISIBLE_DEVICES", "-1")).success();
-    assert_mentions(
-        report,
-        &["CUDA 13: cudaError", "No GPU", "memory type CPU, id 0; cuTENSORMg device -1"],
-    );
 }
 
 #[test]

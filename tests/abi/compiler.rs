@@ -50,6 +50,11 @@ impl Compiler {
             }
             command.arg("-isystem").arg(folder.root());
         }
+        // NCCL's header includes these, which need further packages, and takes nothing from them.
+        for file in ["cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h"] {
+            folder.write(&format!("empty/{file}"), "");
+        }
+        command.arg("-I").arg(folder.path("empty"));
         for include in &self.folders {
             command.arg("-I").arg(include);
         }

@@ -1,15 +1,17 @@
 //! The tests that need a GPU. They build into one binary that needs no cargo; see docs/abi.md.
 
 #![cfg(all(
-    feature = "cuda-12",
+    feature = "portable",
     feature = "cuda-13",
+    feature = "cuda-driver",
     feature = "cutensor-mg",
     feature = "hip-6",
     feature = "hip-7",
-    feature = "load"
+    feature = "hiprtc",
+    feature = "nvrtc"
 ))]
 
-/// Calls a method of `Api`, which must be there and succeed.
+/// Calls a method of a binding's `Api`, which must be there and succeed.
 macro_rules! ok {
     ($api:ident.$function:ident($($argument:expr),* $(,)?)) => {
         $api.$function($($argument),*).unwrap().result().expect(stringify!($function))
@@ -25,27 +27,31 @@ macro_rules! get {
     }};
 }
 
-mod cuda;
+#[path = "../../examples/vector_add/compile.rs"]
+mod compile;
+#[path = "../../examples/vector_add/launch.rs"]
+mod launch;
+#[cfg(target_os = "linux")]
+#[path = "../support/mod.rs"]
+mod support;
+
 mod cutensor_mg;
+mod driver;
+#[cfg(target_os = "linux")]
+mod fakes;
 mod hip;
+mod runtime;
+
+use gpu_infer_sys::portable;
 
 const BYTES: usize = 4096;
 
-fn pattern() -> Vec<u8> {
-    (0..BYTES).map(|index| (index % 251) as u8).collect()
+fn gpu() -> &'static portable::Api {
+    // SAFETY: what is installed under a vendor's name is that vendor's library.
+    unsafe { portable::Api::load() }.unwrap()
 }
 
-/// Fields from both ends of the struct, which a wrong layout would garble.
-macro_rules! assert_sane {
-    ($properties:ident) => {
-        let name = $properties.name.map(|letter| letter as u8);
-        let name = std::ffi::CStr::from_bytes_until_nul(&name).unwrap().to_str().unwrap();
-        println!("{name}");
-        assert!(name.len() > 2 && $properties.totalGlobalMem > 1 << 28);
-        assert!([32, 64].contains(&$properties.warpSize));
-        assert_eq!($properties.maxThreadsPerBlock, 1024);
-        assert!((1..1024).contains(&$properties.multiProcessorCount));
-        assert!((1..100).contains(&$properties.major));
-    };
+/// Exact in FP32, as are their sums.
+fn times(factor: f32) -> [f32; BYTES / 4] {
+    std::array::from_fn(|index| index as f32 * factor)
 }
-use assert_sane;

@@ -5,12 +5,14 @@
 #[path = "../../src/catalogue/mod.rs"]
 pub mod catalogue;
 mod consumer;
+mod fakes;
 mod pins;
 mod process;
 #[path = "../../src/version.rs"]
 pub mod version;
 
 pub use consumer::{Consumer, cargo, examples, work_folder};
+pub use fakes::{Fake, RUNTIME_KEYS};
 pub use pins::*;
 pub use process::{Outcome, clean, isolated, isolated_under, run, set_variable};
 
@@ -82,4 +84,15 @@ pub fn text(c_string: *const std::ffi::c_char) -> String {
     assert!(!c_string.is_null());
     // SAFETY: the tests pass only strings that the libraries return.
     unsafe { std::ffi::CStr::from_ptr(c_string) }.to_string_lossy().into_owned()
+}
+
+/// The variants for which the library has another string than we do.
+pub fn disagreeing<E: Copy + std::fmt::Display>(
+    all: &[E],
+    theirs: impl Fn(E) -> String,
+) -> Vec<String> {
+    all.iter()
+        .filter(|&&ours| theirs(ours) != ours.to_string())
+        .map(|&ours| format!("{ours}: {}", theirs(ours)))
+        .collect()
 }

@@ -109,8 +109,8 @@ pub unsafe fn cudaMemPrefetchAsync(
 /// A location as the calls have it that every release exports: a device, or the code for the host.
 fn ordinal(call: Call, location: &cudaMemLocation) -> Option<c_int> {
     match location.type_ {
-        // SAFETY: a device's location has an `id`.
         raw::cudaMemLocationType::cudaMemLocationTypeDevice => {
+            // SAFETY: a device's location has an `id`.
             Some(unsafe { location.id() }).filter(|&id| id >= 0)
         }
         raw::cudaMemLocationType::cudaMemLocationTypeHost if call.is_hip() => {

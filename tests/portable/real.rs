@@ -1,0 +1,81 @@
+//! The vendors' own libraries, which answer this much without a GPU.
+
+use crate::support::{isolated, library, set_variable, text};
+use gpu_infer_sys::portable::{Api, Runtime, raw};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::ptr;
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: it passes every call on.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: passed on to the caller.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: passed on to the caller.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn assert_answers(runtime: Runtime, key: &str, version: &str, missing: &[&str]) {
+    set_variable(&format!("GPU_INFER_SYS_{key}_LIB"), library(key));
+    // SAFETY: it is the vendor's library, and each pointer is live or null to provoke an error.
+    unsafe {
+        let gpu = Api::load_runtime(runtime).unwrap();
+        assert_eq!((gpu.runtime(), gpu.path()), (runtime, &*library(key)));
+        assert_eq!(
+            (&*gpu.version().to_string(), &*gpu.missing().collect::<Vec<_>>()),
+            (version, missing)
+        );
+
+        let before = ALLOCATIONS.get();
+        gpu.cudaRuntimeGetVersion(&mut 0).unwrap();
+        let error = gpu.cudaRuntimeGetVersion(ptr::null_mut()).unwrap_err();
+        assert_eq!(
+            (error.code(), error.native()),
+            (raw::cudaError_t::cudaErrorInvalidValue, Some(1))
+        );
+        assert_eq!(ALLOCATIONS.get(), before, "a call allocated");
+
+        let name = text(gpu.cudaGetErrorName(raw::cudaError_t::cudaErrorMemoryAllocation).unwrap());
+        assert_eq!(
+            name,
+            if runtime.is_hip() { "hipErrorOutOfMemory" } else { "cudaErrorMemoryAllocation" }
+        );
+        assert_eq!(text(gpu.cudaGetErrorString(error.code()).unwrap()), "invalid argument");
+    }
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn both_cuda_runtimes_answer() {
+    isolated(60, || {
+        assert_answers(Runtime::Cuda12, "CUDA_12", "12.9.0", &[]);
+        assert_answers(Runtime::Cuda13, "CUDA_13", "13.5.0", &[]);
+    });
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs, and conda for HIP"]
+fn the_hip_library_answers() {
+    let missing = [
+        "cudaStreamGetId",
+        "cudaEventRecordWithFlags",
+        "cudaFuncSetCacheConfig",
+        "cudaFuncSetAttribute",
+        "cudaMemcpy3DPeer",
+        "cudaMemcpy3DPeerAsync",
+        "cudaGraphExecGetFlags",
+    ];
+    isolated(60, || assert_answers(Runtime::Hip6, "HIP_6", "6.3.42134", &missing));
+}
