@@ -48,7 +48,7 @@ fn assert_is_the_kernel(image: &[u8], machine: u8) {
 fn both_majors_of_nvrtc_compile_a_kernel_and_report_a_mistake() {
     let only_in_13 = "nvrtcGetTileIRSize nvrtcGetTileIR nvrtcInstallBundledHeaders nvrtcGetBundledHeadersInfo nvrtcRemoveBundledHeaders";
     for (file, version, missing, statuses) in
-        [(library("NVRTC"), "13.5.0", "", 19), (nvrtc_12(), "12.9.0", only_in_13, 18)]
+        [(library("NVRTC"), "13.5.0", "", 19), (nvrtc_12(), "12.9.0", only_in_13, 17)]
     {
         // SAFETY: it is the vendor's library.
         let api = unsafe { nvrtc::Api::open(file) }.unwrap();
@@ -252,11 +252,14 @@ fn the_driver_librarys_stub_is_linked_and_never_loaded() {
 #[ignore = "needs the pinned SDKs and libclang"]
 fn a_drivers_name_means_the_same_from_cuda_12s_header() {
     let main = "use gpu_infer_sys::cuda::driver::*;
-        const _: unsafe extern \"C\" fn(_, *mut CUctxCreateParams, _, _) -> _ = cuCtxCreate;
-        const _: unsafe extern \"C\" fn(_, _, _) -> _ = cuCtxCreate_v2;
-        const _: unsafe extern \"C\" fn(_, _, _, CUmemLocation) -> _ = cuMemAdvise;
-        fn main() { CUmemLocation::default().set_id(1); print!(\"{HEADER_VERSION}\") }";
-    let consumer = Consumer::new("cuda-driver bindgen", main);
+        fn main() {
+            let _: unsafe fn(_, _, *mut CUctxCreateParams, _, _) -> _ = Api::cuCtxCreate;
+            let _: unsafe fn(_, _, u32, _) -> _ = Api::cuCtxCreate_v2;
+            let _: unsafe fn(_, _, _, _, CUmemLocation) -> _ = Api::cuMemAdvise;
+            CUmemLocation::default().set_id(1);
+            print!(\"{HEADER_VERSION}\");
+        }";
+    let consumer = Consumer::new("cuda-driver bindgen load", main);
     assert_eq!(
         consumer.env("CUDA_PATH", sdk("cuda-12/nvidia/cuda_runtime")).cargo("run").success(),
         "12.9.0"

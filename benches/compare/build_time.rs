@@ -7,8 +7,15 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-const CUDARC: &str = "cudarc = { version = '=0.19.10', default-features = false, \
-                      features = ['std', 'runtime', 'dynamic-loading', 'cuda-13040'] }";
+const RELEASE: &str = "0f2f7a6";
+const CUBECL: &str = "cubecl-hip-sys = '=7.14.6085002'";
+
+fn cudarc(api: &str) -> String {
+    format!(
+        "cudarc = {{ version = '=0.19.10', default-features = false, \
+         features = ['std', '{api}', 'dynamic-loading', 'cuda-13040'] }}"
+    )
+}
 
 /// Of all the child processes that have ended.
 fn usage() -> libc::rusage {
@@ -56,21 +63,40 @@ impl Dependant {
 }
 
 pub fn clean_builds() {
-    for (feature, peer, limit) in [
-        ("cuda-13", CUDARC, 0.8),
-        ("hip-7", "cubecl-hip-sys = '=7.14.6085002'", 0.6),
-        ("triton", "triton-sys = '=0.2.0'", 0.6),
+    let (runtime, driver) = (cudarc("runtime"), cudarc("driver"));
+    for (features, peer, name, limit) in [
+        (&["cuda-13", "load"][..], &*runtime, "cudarc", 0.8),
+        (&["portable"], &runtime, "cudarc", 0.9),
+        (&["cuda-driver", "load"], &driver, "cudarc's `driver`", 0.8),
+        (&["hip-7", "load"], CUBECL, "cubecl-hip-sys", 0.6),
+        (&["hip-7", "hiprtc", "load"], CUBECL, "cubecl-hip-sys", 0.6),
+        (&["triton", "load"], "triton-sys = '=0.2.0'", "triton-sys", 0.35),
     ] {
         let ours = Dependant::new(&format!(
-            "gpu-infer-sys = {{ path = {PROJECT:?}, default-features = false, features = ['{feature}', 'load'] }}"
+            "gpu-infer-sys = {{ path = {PROJECT:?}, default-features = false, features = {features:?} }}"
         ));
         let theirs = Dependant::new(peer);
         Pairs::measure(11, || ours.clean_build(), || theirs.clean_build()).report(
-            &format!("Clean debug build, `{feature}` + `load`, CPU s"),
-            peer.split(' ').next().unwrap(),
+            &format!("Clean debug build, `{}`, CPU s", features.join("` + `")),
+            name,
             Target::RatioAtMost(limit),
         );
     }
+}
+
+/// Against the last release, which is taken from this repository's history.
+pub fn default_build() {
+    let release = Scratch::new();
+    let unpack = format!("git archive {RELEASE} | tar -x -C \"$0\"");
+    run(Command::new("sh").args(["-c", &unpack]).arg(release.root()).current_dir(PROJECT))
+        .success();
+    let [ours, theirs] = [PROJECT.as_ref(), release.root()]
+        .map(|path| Dependant::new(&format!("gpu-infer-sys = {{ path = {path:?} }}")));
+    Pairs::measure(7, || ours.clean_build(), || theirs.clean_build()).report(
+        "Clean debug build, default features, no SDK, CPU s",
+        &format!("commit {RELEASE}"),
+        Target::RatioAtMost(1.0),
+    );
 }
 
 pub fn generation() {

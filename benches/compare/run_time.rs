@@ -30,6 +30,7 @@ pub fn instructions() {
     let program = subject("repeat");
     let total = |operation: &str, count: &str| -> f64 {
         let mut valgrind = with_library("CUDA_13", "valgrind");
+        valgrind.env("GPU_INFER_SYS_TRITON_LIB", library("TRITON"));
         valgrind.args(["--tool=callgrind", "--callgrind-out-file=/dev/null"]);
         let log = run(valgrind.arg(&program).args([operation, count])).stderr;
         assert!(!log.contains("panicked"), "{log}");
@@ -45,6 +46,8 @@ pub fn instructions() {
     };
     compare("A loaded call", "call loaded", "an indirect call", "call indirect", 3.0);
     compare("A loaded call", "call loaded", "cudarc", "call cudarc", 0.0);
+    compare("A `portable` call", "call portable", "an indirect call", "call indirect", 5.0);
+    compare("A `Checked` call", "triton checked", "through `Api`", "triton loaded", 3.0);
     compare("A linked call", "call linked", "an `extern` call", "call extern", 0.0);
     for (method, beside) in [("try_from", "`num_enum`"), ("as_str", "a `match`")] {
         for name in ["cudaError", "MemoryType"] {

@@ -989,7 +989,7 @@ pairs! {
         cudaDevAttrMaxTexture3DWidthAlt _ [47, 47, -1, -1]
         cudaDevAttrMaxTexture3DHeightAlt _ [48, 48, -1, -1]
         cudaDevAttrMaxTexture3DDepthAlt _ [49, 49, -1, -1]
-        cudaDevAttrPciDomainId hipDeviceAttributePciDomainId [50, 50, -1, 69]
+        cudaDevAttrPciDomainId hipDeviceAttributePciDomainID [50, 50, 69, 69]
         cudaDevAttrTexturePitchAlignment hipDeviceAttributeTexturePitchAlignment [51, 51, 82, 82]
         cudaDevAttrMaxTextureCubemapWidth hipDeviceAttributeMaxTextureCubemap [52, 52, 53, 53]
         cudaDevAttrMaxTextureCubemapLayeredWidth _ [53, 53, -1, -1]

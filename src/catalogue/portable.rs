@@ -43,6 +43,8 @@ pub const HIP_NAMES: Pairs = &[
     ("cudaDevAttrMaxTexture1DMipmappedWidth", "hipDeviceAttributeMaxTexture1DMipmap"),
     ("cudaDevAttrMaxTextureCubemapWidth", "hipDeviceAttributeMaxTextureCubemap"),
     ("cudaDevAttrMultiProcessorCount", "hipDeviceAttributeMultiprocessorCount"),
+    // HIP 7 has both spellings.
+    ("cudaDevAttrPciDomainId", "hipDeviceAttributePciDomainID"),
     ("cudaDevP2PAttrCudaArrayAccessSupported", "hipDevP2PAttrHipArrayAccessSupported"),
     ("cudaErrorCudartUnloading", "hipErrorDeinitialized"),
     ("cudaErrorDeviceAlreadyInUse", "hipErrorContextAlreadyInUse"),

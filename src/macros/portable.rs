@@ -21,9 +21,9 @@ macro_rules! portable_functions {
             $($($adapted: Option<unsafe extern "C" fn($($argument_ty),*) -> returned!()>,)*)*
         }
 
-        /// Seven words for each function: its name, its four symbols, and the two of its adapter.
+        /// Seven words for each function, each with a comma: its name, its four symbols, and the two of its adapter.
         const ROWS: &str =
-            stringify!($($($name $a $b $c $d _ _)*)* $($($adapted $e $f $g $h $old $hip)*)*);
+            stringify!($($($name, $a, $b, $c, $d, _, _,)*)* $($($adapted, $e, $f, $g, $h, $old, $hip,)*)*);
 
         /// The CUDA 13 runtime's API. Each method is as unsafe as its function: NVIDIA's manual says
         /// what the arguments must be.

@@ -86,9 +86,10 @@ impl Api {
     /// # Safety
     /// The library must be that runtime.
     pub(super) unsafe fn new(runtime: Runtime, mut library: Library) -> Self {
-        let (mut addresses, mut words) = ([ptr::null(); FUNCTIONS], ROWS.split_ascii_whitespace());
+        let (mut addresses, mut words) = ([ptr::null(); FUNCTIONS], ROWS.split(','));
         for address in &mut addresses {
-            let [name, a, b, c, d, old, hip] = [(); 7].map(|()| words.next().unwrap_or("_"));
+            let [name, a, b, c, d, old, hip] =
+                [(); 7].map(|()| words.next().unwrap_or("_").trim_ascii());
             let (straight, adapted) = match runtime {
                 Runtime::Cuda12 => (a, old),
                 Runtime::Cuda13 => (b, "_"),

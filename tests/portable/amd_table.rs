@@ -21,7 +21,8 @@ const DEPARTURES: &[&str] = &[
     "cudaOccupancyMaxActiveBlocksPerMultiprocessor",
     "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
     "cudaStreamGetCaptureInfo",
-    // The table misspells the first's partner, and the second's is a symbol with a suffix.
+    // These differ from the table's only in letter case, or by a symbol's suffix.
+    "cudaDevAttrPciDomainId",
     "cudaDevAttrMaxBlocksPerMultiprocessor",
     "cudaGetDeviceProperties",
 ];
@@ -82,7 +83,7 @@ fn every_pair_agrees_with_amds_table_of_6_0() {
 #[test]
 #[ignore = "needs what scripts/test-hip-7 fetches"]
 fn every_pair_agrees_with_the_table_that_comes_with_debians_hip_7() {
-    let root = std::env::var_os("HIP_7_ROOT").expect("run scripts/test-hip-7");
+    let root = std::env::var_os("UNPACKED_HIP_7").expect("run scripts/test-hip-7");
     // These have the same name in both vendors' headers, or are a module's.
     let unlisted = [
         "cudaDevAttrMemoryPoolSupportedHandleTypes",

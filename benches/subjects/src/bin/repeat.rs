@@ -1,6 +1,6 @@
 //! Usage: repeat OPERATION COUNT. For callgrind to count.
 
-use gpu_infer_sys::{MemoryType, cuda::v13};
+use gpu_infer_sys::{MemoryType, cuda::v13, portable, triton};
 use std::env;
 use std::hint::black_box;
 
@@ -32,7 +32,7 @@ fn main() {
     let arguments: Vec<String> = env::args().collect();
     let count: u32 = arguments[2].parse().unwrap();
     let version = &mut 0;
-    // SAFETY: the library is CUDA 13's runtime, and `version` is live.
+    // SAFETY: the libraries are the vendors', and each pointer is to a live integer.
     unsafe {
         let api = v13::Api::load().unwrap();
         let pointer: unsafe extern "C" fn(*mut i32) -> u32 = cudaRuntimeGetVersion;
@@ -40,6 +40,20 @@ fn main() {
             ("call", "indirect") => repeat(count, |_| black_box(&pointer)(version)),
             ("call", "loaded") => {
                 repeat(count, |_| black_box(api).cudaRuntimeGetVersion(version).unwrap())
+            }
+            ("call", "portable") => {
+                let gpu = portable::Api::load_runtime(portable::Runtime::Cuda13).unwrap();
+                repeat(count, |_| black_box(gpu).cudaRuntimeGetVersion(version).unwrap())
+            }
+            ("triton", way) => {
+                let (api, major, minor) = (triton::Api::load().unwrap(), &mut 0, &mut 0);
+                if way == "checked" {
+                    repeat(count, |_| {
+                        black_box(api).checked().TRITONSERVER_ApiVersion(major, minor).unwrap()
+                    })
+                } else {
+                    repeat(count, |_| black_box(api).TRITONSERVER_ApiVersion(major, minor).unwrap())
+                }
             }
             ("call", "cudarc") => {
                 repeat(count, |_| cudarc::runtime::sys::cudaRuntimeGetVersion(version))
