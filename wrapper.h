@@ -16,9 +16,11 @@ extern "C" TRITONBACKEND_ISPEC TRITONSERVER_Error* TRITONBACKEND_ModelInstanceRe
 #include <cuda_runtime_api.h>
 #include <library_types.h>
 
+#ifdef __CUDA_RUNTIME_API_H__
 /* Every runtime exports these, but their header comes in a package of its own. */
 cudaError_t cudaProfilerStart(void);
 cudaError_t cudaProfilerStop(void);
+#endif
 
 #elif defined(BIND_CUDA_DRIVER)
 #define CUDA_API_PER_THREAD_DEFAULT_STREAM

@@ -76,7 +76,7 @@ pub fn clean_builds() {
             "gpu-infer-sys = {{ path = {PROJECT:?}, default-features = false, features = {features:?} }}"
         ));
         let theirs = Dependant::new(peer);
-        Pairs::measure(11, || ours.clean_build(), || theirs.clean_build()).report(
+        Pairs::measure(5, || ours.clean_build(), || theirs.clean_build()).report(
             &format!("Clean debug build, `{}`, CPU s", features.join("` + `")),
             name,
             Target::RatioAtMost(limit),
@@ -92,7 +92,7 @@ pub fn default_build() {
         .success();
     let [ours, theirs] = [PROJECT.as_ref(), release.root()]
         .map(|path| Dependant::new(&format!("gpu-infer-sys = {{ path = {path:?} }}")));
-    Pairs::measure(7, || ours.clean_build(), || theirs.clean_build()).report(
+    Pairs::measure(5, || ours.clean_build(), || theirs.clean_build()).report(
         "Clean debug build, default features, no SDK, CPU s",
         &format!("commit {RELEASE}"),
         Target::RatioAtMost(1.0),

@@ -231,6 +231,7 @@ pub const LEFT_OUT: Pairs = &[
         "cudaFuncSetSharedMemConfig cudaOccupancyAvailableDynamicSMemPerBlock cudaGetFuncBySymbol",
         "HIP's twins take a host stub, and a kernel from an image has none.",
     ),
+    ("cudaStreamCopyAttributes", "Stream attributes are left out."),
     (
         "cudaLibraryEnumerateKernels cudaLibraryGetKernelCount",
         "HIP's twins take one of its libraries, and here a library is a module.",

@@ -106,3 +106,41 @@ fn a_glob_import_of_a_module_leaves_raw_reachable() {
     let _: Option<plugin::TRITONBACKEND_Initialize> = None;
     assert_eq!(FINAL, 1);
 }
+
+const _: () = {
+    use std::ffi::{CStr, c_void};
+    use std::ptr::NonNull;
+    use triton::Checked;
+
+    let _: fn(&v13::Api, &CStr) -> Option<NonNull<c_void>> = v13::Api::symbol;
+    let _: fn(&'static triton::Api) -> Checked<'static> = triton::Api::checked;
+    let _: fn(Checked<'static>) -> [&'static triton::Api; 2] = |copy| [copy.api(), copy.api()];
+    let _: unsafe fn(fn(Checked<'static>) -> Result<(), Error>) -> *mut TRITONSERVER_Error =
+        triton::plugin::guard;
+    let _: triton::raw::TRITONSERVER_MemoryType = MemoryType::Gpu.to_raw();
+    let _: v13::raw::cudaMemcpyFlags =
+        v13::raw::cudaMemcpyFlags(1).union(v13::raw::cudaMemcpyFlags(2));
+    total::<v13::raw::cudaMemcpyFlags, u32>();
+};
+
+#[cfg(feature = "portable")]
+const _: () = {
+    use portable::{Api, Error, ParseRuntimeError, Runtime};
+
+    error::<Error>();
+    error::<ParseRuntimeError>();
+    plain::<Error>();
+    plain::<Runtime>();
+    shared::<Api>();
+    let _: (&[Runtime], bool) = (Runtime::ALL, Runtime::Hip6.is_hip());
+    let _ = [Runtime::Cuda12, Runtime::Cuda13, Runtime::Hip6, Runtime::Hip7];
+    let _: fn(&str) -> Result<Runtime, ParseRuntimeError> = str::parse;
+    let _: unsafe fn() -> Result<&'static Api, LoadError> = Api::load;
+    let _: unsafe fn(Runtime) -> Result<&'static Api, LoadError> = Api::load_runtime;
+    let _: fn(&Api) -> (Runtime, Version, &Path, usize, bool) = |gpu| {
+        (gpu.runtime(), gpu.version(), gpu.path(), gpu.missing().len(), gpu.symbol(c"").is_some())
+    };
+    let _: fn(&Api, i32) -> Result<String, Error> = Api::architecture;
+    let _: fn(&Error) -> (portable::raw::cudaError_t, Option<u32>, &'static str) =
+        |error| (error.code(), error.native(), error.function());
+};

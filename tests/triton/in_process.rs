@@ -1,12 +1,15 @@
 //! The real server inside the test's own process.
 
-use crate::repository::{add_model, bytes, operands, repository};
+use crate::repository::{AUDITED, add_model, bytes, operands, repository};
 use crate::server::Server;
 use crate::server::request::{Request, Responses};
 use crate::server::tensor::Tensor;
-use crate::support::{Scratch, assert_mentions, examples, isolated, isolated_under, library};
-use gpu_infer_sys::triton::{Api, Checked, DataType, Error, ErrorCode, MemoryType};
-use std::{fs, thread};
+use crate::support::{
+    Scratch, assert_mentions, examples, isolated, isolated_under, library, sdk, set_variable, text,
+};
+use gpu_infer_sys::triton::{Api, Checked, DataType, Error, ErrorCode, MemoryType, MetricFormat};
+use std::ffi::CString;
+use std::{fs, ptr, thread};
 
 pub const VALGRIND: &[&str] = &[
     "valgrind",
@@ -187,5 +190,61 @@ fn a_request_that_is_rejected_is_an_error_and_the_server_still_stops() {
         assert_mentions(server.infer(c"absent", lone()).err().unwrap(), &["'absent' is not found"]);
         // Stopping on another thread needs `Send`.
         thread::spawn(move || server.stop()).join().unwrap().unwrap();
+    });
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn the_agent_and_the_cache_serve_an_embedded_server() {
+    within(60, || {
+        let (root, triton) = (repository(), triton());
+        add_model(&root, "both", &format!("{AUDITED} response_cache {{ enable: true }}"));
+        assert!(
+            Server::start(triton, root.root()).is_err(),
+            "the agent let a model without NOTICE load"
+        );
+        root.write("models/both/NOTICE", "");
+        let caches = CString::new(root.path("caches").to_str().unwrap()).unwrap();
+        // SAFETY: the options are live, and Triton copies the strings.
+        let server = Server::start_with(triton, root.root(), |options| unsafe {
+            triton.TRITONSERVER_ServerOptionsSetCacheDirectory(options, caches.as_ptr())?;
+            triton.TRITONSERVER_ServerOptionsSetCacheConfig(
+                options,
+                c"memory".as_ptr(),
+                c"{}".as_ptr(),
+            )
+        });
+        let server = server.unwrap();
+        for _ in 0..2 {
+            let inputs = [c"INPUT0", c"INPUT1"].map(|name| Tensor::of_floats(name, &[2.0]));
+            assert_eq!(only_sum(server.infer(c"both", inputs.into()).unwrap()).unwrap(), [4.0]);
+        }
+        let (mut metrics, mut page, format) =
+            (ptr::null_mut(), ptr::null(), MetricFormat::Prometheus.into());
+        // SAFETY: the server is live, and the page is read before the metrics are deleted.
+        unsafe {
+            triton.TRITONSERVER_ServerMetrics(server.as_ptr(), &mut metrics).unwrap();
+            triton.TRITONSERVER_MetricsFormatted(metrics, format, &mut page, &mut 0).unwrap();
+            assert_mentions(text(page), &[r#"num_hits_per_model{model="both",version="1"} 1"#]);
+            triton.TRITONSERVER_MetricsDelete(metrics).unwrap();
+        }
+        server.stop().unwrap();
+    });
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
+fn the_same_plugins_and_host_run_on_the_oldest_supported_server() {
+    within(60, || {
+        set_variable("GPU_INFER_SYS_TRITON_LIB", sdk("triton-1.29/nvidia_pytriton.libs"));
+        // SAFETY: it is the vendor's library.
+        let (api, root) = (unsafe { Api::load() }.unwrap(), repository());
+        assert_eq!(api.version().to_string(), "1.29.0");
+        assert!(api.missing().any(|name| name == "TRITONSERVER_ServerOptionsSetEnablePeerAccess"));
+        let server = Server::start(api.checked(), root.root()).unwrap();
+        assert_eq!(add(&server, &[1.0], &[2.0]).unwrap(), [3.0]);
+        let text = Tensor::of_strings(c"TEXT", &["a b c"]).unwrap();
+        assert_eq!(server.infer(c"words", vec![text]).unwrap().flatten().count(), 3);
+        server.stop().unwrap();
     });
 }

@@ -27,6 +27,15 @@ impl Server {
     /// `root` holds the folders `models`, `backends` and `repoagents`. Triton runs the plugins that
     /// it finds there.
     pub fn start(triton: Checked<'static>, root: &Path) -> Result<Self, Error> {
+        Self::start_with(triton, root, |_| Ok(()))
+    }
+
+    /// `more` may set further options, which are live while it runs.
+    pub fn start_with(
+        triton: Checked<'static>,
+        root: &Path,
+        more: impl FnOnce(*mut TRITONSERVER_ServerOptions) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
         let mut server = Self { triton, raw: ptr::null_mut(), allocator: ptr::null_mut() };
         let (allocate, release) = (Some(allocator::allocate as _), Some(allocator::release as _));
         let mut options = ptr::null_mut();
@@ -40,6 +49,7 @@ impl Server {
             )?;
             triton.TRITONSERVER_ServerOptionsNew(&mut options)?;
             let started = configure(triton, options, root)
+                .and_then(|()| more(options))
                 .and_then(|()| triton.TRITONSERVER_ServerNew(&mut server.raw, options));
             started.and(triton.TRITONSERVER_ServerOptionsDelete(options))?;
         }
