@@ -1,14 +1,18 @@
-//! Raw bindings to the C APIs under an inference server: Triton Inference Server, the CUDA
-//! runtime, cuTENSORMg and HIP.
+//! Raw bindings to the C APIs under an inference server: Triton Inference Server, CUDA, HIP and
+//! cuTENSOR.
 //!
 //! | Library | Module | Feature |
 //! |---|---|---|
+//! | Whichever GPU runtime the host has | `portable` | `portable` |
 //! | Triton, API 1.29 or later | `triton` | `triton` |
 //! | CUDA runtime 12 and 13 | `cuda::v12`, `cuda::v13` | `cuda-12`, `cuda-13` |
-//! | cuTENSORMg 2 | `cutensor_mg` | `cutensor-mg` |
+//! | CUDA driver, 12.0 or later | `cuda::driver` | `cuda-driver` |
+//! | NVRTC 12 and 13 | `nvrtc` | `nvrtc` |
+//! | cuTENSORMp and cuTENSORMg 2 | `cutensor_mp`, `cutensor_mg` | `cutensor-mp`, `cutensor-mg` |
 //! | HIP 6 and 7 | `hip::v6`, `hip::v7` | `hip-6`, `hip-7` |
+//! | hipRTC 6 and 7 | `hiprtc` | `hiprtc` |
 //!
-//! Each module has the whole C API under the names of the vendor's manual. Its functions exist
+//! Each binding has the whole C API under the names of the vendor's manual. Its functions exist
 //! twice: as methods of `Api`, which loads the library at run time (feature `load`), and as plain
 //! imports, for a program that links the library (features `link-*`).
 //!
@@ -45,8 +49,8 @@
 //! ```
 //!
 //! No SDK is needed to build. With the `bindgen` feature, installed headers are used where they
-//! are found; each module's `SOURCE` and `HEADER_VERSION` tell what it was made from. Without
-//! `load` the crate is `no_std`.
+//! are found; each module's `SOURCE` and `HEADER_VERSION` tell what it was made from. A library
+//! turns on `bundled`, to have the same API everywhere. Without `load` the crate is `no_std`.
 
 #![cfg_attr(not(feature = "load"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -64,7 +68,13 @@ mod catalogue;
 mod enum_names;
 #[cfg(feature = "load")]
 mod load;
-#[cfg(all(doctest, feature = "triton", feature = "cuda-13", feature = "load"))]
+#[cfg(all(
+    doctest,
+    feature = "triton",
+    feature = "cuda-13",
+    feature = "hip-7",
+    feature = "portable"
+))]
 mod manual;
 #[cfg(feature = "load")]
 mod search;

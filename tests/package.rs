@@ -51,9 +51,9 @@ fn the_package_is_small_and_holds_only_our_files() {
         ".orig",
         ".lock",
         ".json",
-        ".pbtxt",
         "/wrapper.h",
         "/cstdint",
+        "/nccl.h",
         "-MIT",
         "-APACHE",
     ];
