@@ -130,6 +130,7 @@ pub struct MissingSymbol {
 }
 
 impl MissingSymbol {
+    #[inline]
     pub(super) fn new(name: &'static str, library: &'static str, version: Version) -> Self {
         Self { name, library, version }
     }

@@ -90,7 +90,9 @@ impl Library {
         NonNull::new(self.address(name.to_str().ok()?)?.cast_mut())
     }
 
+    /// Inlined, so that callers see it never gives `Ok`'s bit pattern and need not test for that.
     #[cold]
+    #[inline]
     pub fn lacks(&self, name: &'static str) -> MissingSymbol {
         MissingSymbol::new(name, self.entry.title, self.version())
     }
