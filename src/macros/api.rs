@@ -35,6 +35,7 @@ macro_rules! api {
             ///
             /// Loading runs a library's initialisers. Whatever lies under the library's name in
             /// those places must be the vendor's, of any version.
+            #[inline]
             pub unsafe fn load() -> Result<&'static Self, $crate::LoadError> {
                 static KEPT: std::sync::OnceLock<Api> = std::sync::OnceLock::new();
                 $crate::load::keep(&KEPT, || {
@@ -66,6 +67,7 @@ macro_rules! api {
             /// # Safety
             ///
             /// Whatever in the process defines the library's functions must be the vendor's API.
+            #[inline]
             pub unsafe fn from_process() -> Result<&'static Self, $crate::LoadError> {
                 static KEPT: std::sync::OnceLock<Api> = std::sync::OnceLock::new();
                 $crate::load::keep(&KEPT, || {
@@ -91,6 +93,7 @@ macro_rules! api {
             }
 
             /// The functions and data of this module that the library lacks.
+            #[inline]
             pub fn missing(&self) -> impl ExactSizeIterator<Item = &'static str> + '_ {
                 self.library.missing.iter().copied()
             }
@@ -105,6 +108,7 @@ macro_rules! api {
                 self.library.symbol(name)
             }
 
+            #[inline]
             fn new(mut library: $crate::load::Library) -> Self {
                 const COUNT: usize = size_of::<Table>() / size_of::<usize>();
                 let mut addresses = [core::ptr::null::<core::ffi::c_void>(); COUNT];
@@ -124,6 +128,7 @@ macro_rules! api {
         unsafe impl Sync for Api {}
 
         impl core::fmt::Debug for Api {
+            #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 self.library.fmt(f)
             }

@@ -94,8 +94,11 @@ macro_rules! raw_enum {
     )*}) => {
         $($attribute)*
         #[repr(transparent)]
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+        #[derive(PartialEq, Hash, Default)]
         pub struct $name(pub $repr);
+
+        copy!($name);
+        impl Eq for $name {}
 
         impl $name {
             $($(#[doc = $doc])* pub const $enumerator: Self = Self($value);)*
@@ -157,6 +160,14 @@ macro_rules! rust_enum {
             $(@$($others)*)?
         }
         $(pub use self::$name as $alias;)*
+
+        // What the derive prints, without a third `match` over the variants.
+        impl core::fmt::Debug for $name {
+            #[inline]
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
     };
 
     // With names in Rust's style.
@@ -165,7 +176,7 @@ macro_rules! rust_enum {
         $(@$($others:tt)*)?
     }) => {
         rust_enum! {
-            @define [$($attribute)* #[doc(alias = $c_name)]] $name $raw($repr)
+            @define [$($attribute)* #[doc(alias = $c_name)] #[derive(Debug)]] $name $raw($repr)
             {$(
                 [$(#[doc = $doc])* #[doc = concat!("\n\n`", stringify!($enumerator), "` in C.")]]
                 $variant $enumerator $value $text,
@@ -181,8 +192,11 @@ macro_rules! rust_enum {
     ) => {
         $($attribute)*
         #[repr($repr)]
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(PartialEq, PartialOrd, Ord, Hash)]
         pub enum $name { $($($doc)* $variant = $value,)* }
+
+        copy!($name);
+        impl Eq for $name {}
 
         impl $name {
             /// Every variant, in the header's order.

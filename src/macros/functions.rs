@@ -4,7 +4,7 @@ macro_rules! functions {
     (library $library:ident;
         $(@manual $manual:tt $(
             $(#[doc = $doc:literal])* $(#[must_use = $must_use:literal])?
-            fn $name:ident($($parameter:ident: $ty:ty),*) $(-> $returns:ty)? $(= $symbol:literal)?;
+            fn $name:ident $parameters:tt $(-> $returns:ty)? $(= $symbol:literal)?;
         )*)*
         @data $(@manual $data_manual:tt $(
             $(#[doc = $data_doc:literal])* static $data:ident: $data_ty:ty;
@@ -15,7 +15,7 @@ macro_rules! functions {
             #[cfg_attr(doc, doc = manual_link!($manual, $name))]
             $(#[must_use = $must_use])?
             #[link_name = link_name!($($symbol)? $name)]
-            pub fn $name($($parameter: $ty),*) $(-> $returns)?;
+            pub fn $name $parameters $(-> $returns)?;
         )*)*}
 
         import_data! {$($(
@@ -29,7 +29,7 @@ macro_rules! functions {
         #[cfg(feature = "load")]
         #[repr(C)]
         struct Table {
-            $($($name: Option<unsafe extern "C" fn($($ty),*) $(-> $returns)?>,)*)*
+            $($($name: Option<unsafe extern "C" fn $parameters $(-> $returns)?>,)*)*
             $($($data: Option<&'static $data_ty>,)*)*
         }
 
@@ -44,18 +44,7 @@ macro_rules! functions {
         /// arguments must be. It fails with `MissingSymbol` if the library lacks that function.
         #[cfg(feature = "load")]
         impl Api {
-            $($(
-                $(#[doc = $doc])*
-                #[cfg_attr(doc, doc = manual_link!($manual, $name))]
-                #[inline]
-                pub unsafe fn $name(&self, $($parameter: $ty),*) -> Result<($($returns)?), $crate::MissingSymbol> {
-                    match self.table.$name {
-                        // SAFETY: the library is of this major, and the caller vouches for the rest.
-                        Some(function) => Ok(unsafe { function($($parameter),*) }),
-                        None => Err(self.library.lacks(stringify!($name))),
-                    }
-                }
-            )*)*
+            $($(method! { $manual $($doc)* fn $name $parameters -> ($($returns)?) })*)*
             $($(
                 $(#[doc = $data_doc])*
                 #[cfg_attr(doc, doc = manual_link!($data_manual, $data))]
@@ -64,6 +53,21 @@ macro_rules! functions {
                     self.table.$data.copied().ok_or_else(|| self.library.lacks(stringify!($data)))
                 }
             )*)*
+        }
+    };
+}
+
+macro_rules! method {
+    ($manual:tt $($doc:literal)* fn $name:ident($($parameter:ident: $ty:ty),*) -> $returns:tt) => {
+        $(#[doc = $doc])*
+        #[cfg_attr(doc, doc = manual_link!($manual, $name))]
+        #[inline]
+        pub unsafe fn $name(&self, $($parameter: $ty),*) -> Result<$returns, $crate::MissingSymbol> {
+            match self.table.$name {
+                // SAFETY: the library is of this major, and the caller vouches for the rest.
+                Some(function) => Ok(unsafe { function($($parameter),*) }),
+                None => Err(self.library.lacks(stringify!($name))),
+            }
         }
     };
 }

@@ -29,20 +29,14 @@ macro_rules! opaque {
 macro_rules! records {
     ($(@manual $manual:tt $(
         $(#[$($attribute:tt)*])*
-        $keyword:ident $name:ident { $($(#[doc $($doc:tt)*])* $field:ident: $ty:ty,)* }
+        $keyword:ident $name:ident $fields:tt
     )*)*) => {$($(
         record! {
             [$(#[$($attribute)*])* #[cfg_attr(doc, doc = manual_link!($manual, $name))]]
-            $keyword $name { $($(#[doc $($doc)*])* pub $field: $ty,)* }
+            $keyword $name $fields
         }
 
-        // The derive would also check each field, which `Copy` has done.
-        impl Clone for $name {
-            #[inline]
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
+        copy!($name);
 
         impl Default for $name {
             /// All bytes zero, as `memset` leaves it in C.
@@ -56,17 +50,16 @@ macro_rules! records {
 }
 
 macro_rules! record {
-    ([$($attribute:tt)*] struct $name:ident $fields:tt) => {
+    ([$($attribute:tt)*] struct $name:ident { $($(#[$doc:meta])* $field:ident: $ty:ty,)* }) => {
         $($attribute)*
         #[repr(C)]
-        #[derive(Debug, Copy)]
-        pub struct $name $fields
+        #[derive(Debug)]
+        pub struct $name { $($(#[$doc])* pub $field: $ty,)* }
     };
-    ([$($attribute:tt)*] union $name:ident $fields:tt) => {
+    ([$($attribute:tt)*] union $name:ident { $($(#[$doc:meta])* $field:ident: $ty:ty,)* }) => {
         $($attribute)*
         #[repr(C)]
-        #[derive(Copy)]
-        pub union $name $fields
+        pub union $name { $($(#[$doc])* pub $field: $ty,)* }
 
         impl core::fmt::Debug for $name {
             /// The name only: which member is in use is not known here.

@@ -2,6 +2,8 @@
 //!
 //! Every user compiles their output some thousand times over, so bodies are one expression,
 //! `#[inline]` keeps unused ones from code generation, and links are only built for rustdoc.
+//! At each optional part, rustc's matcher copies all that it has matched so far. So a list takes
+//! parameters and fields as one token tree, and a macro for one item takes them apart.
 
 // Which of them are used depends on the features.
 #![allow(unused_macros)]
@@ -19,6 +21,20 @@ mod items;
 #[cfg(feature = "portable")]
 #[macro_use]
 mod portable;
+
+/// `Copy` and `Clone`. The derives also emit checks of each field, which `Copy` makes anyway.
+macro_rules! copy {
+    ($name:ident) => {
+        impl Copy for $name {}
+
+        impl Clone for $name {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+    };
+}
 
 /// An item's C name, as a link to the vendor's manual.
 macro_rules! manual_link {
