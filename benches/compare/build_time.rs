@@ -37,6 +37,16 @@ fn cpu_seconds<T>(work: impl FnOnce() -> T) -> f64 {
     total() - before
 }
 
+/// Of the largest process that `command` runs. `usage` would count earlier commands too.
+fn peak_mebibytes(command: &mut Command) -> i64 {
+    let id = command.spawn().unwrap().id() as libc::pid_t;
+    let (mut status, mut usage) = (0, usage());
+    // SAFETY: both pointers are to live values, and nothing else waits for this child.
+    let ended = unsafe { libc::wait4(id, &mut status, 0, &mut usage) };
+    assert_eq!((ended, status), (id, 0), "{command:?} failed");
+    usage.ru_maxrss / 1024
+}
+
 /// An empty library with one dependency.
 struct Dependant(Scratch);
 
@@ -84,6 +94,17 @@ pub fn clean_builds() {
     }
 }
 
+/// What every build of ours costs before any of our code is compiled.
+pub fn floor() {
+    let ours = Dependant::new("num_enum = { version = '0.7.5', default-features = false }");
+    let theirs = Dependant::new(&cudarc("driver"));
+    Pairs::measure(5, || ours.clean_build(), || theirs.clean_build()).report(
+        "Clean debug build, `num_enum` alone, CPU s",
+        "cudarc's `driver`",
+        Target::None,
+    );
+}
+
 /// Against the last release, which is taken from this repository's history.
 pub fn default_build() {
     let release = Scratch::new();
@@ -102,22 +123,22 @@ pub fn default_build() {
 pub fn generation() {
     let dependant = Dependant::new(&format!("gpu-infer-sys = {{ path = {PROJECT:?} }}"));
     let build = |mode: &str| {
-        let mut build = dependant.cargo("build");
-        build.envs(pinned_includes());
-        cpu_seconds(|| run(build.env("GPU_INFER_SYS_BINDINGS", mode)).success())
+        let mut build = dependant.cargo("build --quiet");
+        build.envs(pinned_includes()).env("GPU_INFER_SYS_BINDINGS", mode);
+        build
     };
-    let whole = build("headers");
+    let mut peak = 0;
+    let whole = cpu_seconds(|| peak = peak_mebibytes(&mut build("headers")));
     // The dependencies cost the same either way, and would only add noise to the difference.
     let rebuild = |mode: &str| {
         run(&mut dependant.cargo("clean -p gpu-infer-sys")).success();
-        build(mode)
+        cpu_seconds(|| run(&mut build(mode)).success())
     };
     Pairs::measure(5, || rebuild("headers"), || rebuild("bundled")).report(
         "This crate, default features, bindgen on all six, CPU s",
         "bundled",
         Target::AddsAtMost(15.0),
     );
-    let peak = usage().ru_maxrss / 1024;
     println!(
         "| That build with its dependencies ({whole:.0} CPU s), largest process, MiB | {peak} | | | < 1024 |"
     );

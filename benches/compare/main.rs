@@ -11,8 +11,9 @@ mod build_time;
 mod pairs;
 mod run_time;
 
-const GROUPS: [(&str, fn()); 8] = [
+const GROUPS: [(&str, fn()); 9] = [
     ("builds", build_time::clean_builds),
+    ("floor", build_time::floor),
     ("default", build_time::default_build),
     ("generation", build_time::generation),
     ("scaling", build_time::scaling),

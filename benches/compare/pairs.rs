@@ -6,6 +6,7 @@ pub enum Target {
     RatioAtMost(f64),
     RatioAtLeast(f64),
     AddsAtMost(f64),
+    None,
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -41,6 +42,7 @@ impl Pairs {
             Target::AddsAtMost(most) => {
                 (format!("{added:+.1}"), format!("≤ +{most}"), added <= most)
             }
+            Target::None => (format!("×{ratio:.2}"), String::new(), true),
         };
         let (verdict, places) = (if is_met { "" } else { ", missed" }, usize::from(ours < 100.0));
         println!(
