@@ -20,13 +20,12 @@ mod build {
     pub mod generate;
     pub mod headers;
     pub mod link;
-    pub mod manual;
     pub mod modules;
     pub mod watch;
 }
 
 use build::choose::Chooser;
-use build::{cargo, link, manual, modules};
+use build::{cargo, link, modules};
 use catalogue::{BINDINGS, Binding};
 use std::process::ExitCode;
 
@@ -52,11 +51,6 @@ fn run() -> Result<()> {
         chosen.push((*binding, choice));
     }
     chooser.warn();
-    #[cfg(all(feature = "bindgen", feature = "portable"))]
-    if cargo::variable("GPU_INFER_SYS_REGENERATE").is_some() {
-        build::generate::portable::write(&chosen)?;
-    }
     modules::write_homes(&chosen)?;
-    manual::write()?;
     modules::write_list(&enabled)
 }

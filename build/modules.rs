@@ -72,8 +72,7 @@ fn generated_supplier<'a>(
 ) -> Result<Option<(&'a Binding, &'a Choice)>> {
     let uses =
         |binding: &Binding| binding.rules().homes.iter().any(|own| own.module == home.module);
-    let is_alone = chosen.iter().filter(|(binding, _)| uses(binding)).count() == 1
-        && !home.other_users.iter().any(|feature| cargo::has_feature(feature));
+    let is_alone = chosen.iter().filter(|(binding, _)| uses(binding)).count() == 1;
     let supplier = chosen.iter().find(|(binding, _)| home.suppliers.contains(&binding.key));
     let Some((binding, choice)) = supplier else { return Ok(None) };
     let Some(version) = choice.generated_from() else { return Ok(None) };

@@ -74,20 +74,6 @@ fn devices(feature: &str) -> Result<String, Box<dyn Error>> {
 include!(concat!(env!("OUT_DIR"), "/each_binding.rs"));
 
 fn main() {
-    // First, since it would prefer the runtimes that the rows load.
-    #[cfg(feature = "portable")]
-    // SAFETY: as for the rows.
-    let choice = match unsafe { portable::Api::load() } {
-        Ok(gpu) => {
-            let file = gpu.path().display();
-            let why = gpu.why_chosen().unwrap_or_default();
-            format!("portable takes {}, from {file}: {why}", gpu.runtime())
-        }
-        Err(error) => format!("portable: {error}"),
-    };
-    #[cfg(not(feature = "portable"))]
-    let choice = "With `--features portable` this also tells which runtime that would take.";
-
     let mut rows: Vec<Row> = Vec::new();
     macro_rules! add_row {
         ($file:ident, $key:literal, $feature:literal, $($module:ident)::+) => {
@@ -107,7 +93,6 @@ fn main() {
             cells.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
         println!("{}", padded.collect::<String>().trim_end());
     }
-    println!("\n{choice}");
     for row in rows.iter().filter(|row| !row.details.is_empty()) {
         println!("\n{}: {}", row.cells[0], row.details);
     }

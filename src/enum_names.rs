@@ -1,11 +1,9 @@
-//! Enumerators to and from text. Names come as one string, separated by white space, because that
-//! is far cheaper to compile than a table of them.
+//! Enumerators to and from text.
 
 // Unused when no binding is enabled.
 #![allow(dead_code)]
 
 use core::fmt;
-use num_enum::TryFromPrimitive;
 
 /// Longer than any enumerator's name.
 const KEPT_BYTES: usize = 94;
@@ -55,31 +53,25 @@ impl fmt::Debug for ParseEnumError {
 
 impl core::error::Error for ParseEnumError {}
 
-/// `names` holds the C names of `all`, then their Rust names, then the names of `repeats`.
-pub fn parse<E: TryFromPrimitive + Copy>(
+/// The variant that has this spelling, in any letter case.
+pub fn parse<E: Copy>(
     text: &str,
-    names: &'static str,
-    all: &[E],
-    repeats: &[E],
-    as_str: fn(E) -> &'static str,
+    enum_name: &'static str,
+    spellings: &[(&[&str], E)],
 ) -> Result<E, ParseEnumError> {
-    let strings = all.iter().map(|&variant| as_str(variant));
-    let mut spellings = strings
-        .chain(names.split_ascii_whitespace())
-        .zip([all, all, all, repeats].into_iter().flatten());
-    let found = spellings.find(|(name, _)| name.eq_ignore_ascii_case(text));
-    found.map(|(_, &variant)| variant).ok_or_else(|| ParseEnumError::new(E::NAME, text))
+    let is_it = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(text));
+    let found = spellings.iter().find(|(names, _)| is_it(names));
+    found.map(|&(_, variant)| variant).ok_or_else(|| ParseEnumError::new(enum_name, text))
 }
 
-/// Prints the first name that has this value, or else the number.
+/// Prints the name that has this value, or else the number.
 pub fn print<T: PartialEq + fmt::Display>(
     value: T,
-    names: &str,
-    values: &[T],
+    names: &[(T, &str)],
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
-    match names.split_ascii_whitespace().zip(values).find(|(_, known)| **known == value) {
-        Some((name, _)) => f.pad(name),
+    match names.iter().find(|(known, _)| *known == value) {
+        Some((_, name)) => f.pad(name),
         None => value.fmt(f),
     }
 }

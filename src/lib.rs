@@ -3,7 +3,6 @@
 //!
 //! | Library | Module | Feature |
 //! |---|---|---|
-//! | Whichever GPU runtime the host has | `portable` | `portable` |
 //! | Triton, API 1.29 or later | `triton` | `triton` |
 //! | CUDA runtime 12 and 13 | `cuda::v12`, `cuda::v13` | `cuda-12`, `cuda-13` |
 //! | CUDA driver, 12.0 or later | `cuda::driver` | `cuda-driver` |
@@ -11,6 +10,8 @@
 //! | cuTENSORMp and cuTENSORMg 2 | `cutensor_mp`, `cutensor_mg` | `cutensor-mp`, `cutensor-mg` |
 //! | HIP 6 and 7 | `hip::v6`, `hip::v7` | `hip-6`, `hip-7` |
 //! | hipRTC 6 and 7 | `hiprtc` | `hiprtc` |
+//!
+//! For one binary that runs on any NVIDIA or AMD host, see the crate `gpu-infer-portable`.
 //!
 //! Each binding has the whole C API under the names of the vendor's manual. Its functions exist
 //! twice: as methods of `Api`, which loads the library at run time (feature `load`), and as plain
@@ -51,8 +52,6 @@
 //! are found; each module's `SOURCE` and `HEADER_VERSION` tell what it was made from. A library
 //! turns on `bundled`, to have the same API everywhere. Without `load` the crate is `no_std`.
 
-// Functions are `#[inline]` throughout, so that a build generates code only for those that it calls.
-
 #![cfg_attr(not(feature = "load"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
@@ -73,6 +72,7 @@ mod load;
 mod search;
 mod shared;
 mod source;
+mod status;
 mod version;
 
 pub mod convert;
@@ -89,22 +89,21 @@ pub mod hiprtc;
 // As doctests, its examples need these features.
 #[cfg(any(
     all(doc, not(doctest)),
-    all(doctest, feature = "triton", feature = "cuda-13", feature = "hip-7", feature = "portable")
+    all(doctest, feature = "triton", feature = "cuda-13", feature = "hip-7", feature = "load")
 ))]
 #[cfg_attr(docsrs, doc(auto_cfg = false))]
 pub mod manual;
 #[cfg(feature = "nvrtc")]
 pub mod nvrtc;
-#[cfg(feature = "portable")]
-pub mod portable;
 #[cfg(feature = "triton")]
 pub mod triton;
 
 pub use enum_names::ParseEnumError;
 #[cfg(feature = "load")]
-pub use load::{CallError, LoadError, LoadErrorKind, MissingSymbol};
+pub use load::{CallError, Finder, LoadError, LoadErrorKind, MissingSymbol};
 pub use num_enum;
 pub use source::Source;
+pub use status::{FailureKind, Status};
 pub use version::Version;
 
 #[cfg(feature = "cuda")]

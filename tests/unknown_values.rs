@@ -12,6 +12,8 @@ use std::ffi::c_void;
 use std::ptr;
 use support::Scratch;
 
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
 fn mock() -> Api {
     // SAFETY: the mock has CUDA's signatures.
     unsafe { Api::open(Scratch::new().mock("libcudart.so.13", "cudart.c", &["-DVERSION=13990"])) }

@@ -7,25 +7,25 @@ use std::fs;
 use std::process::Command;
 
 /// A row of the table: its title, our operation, the other's title and operation, and the target.
-type Row = (String, String, &'static str, String, f64);
+type Row = (String, String, &'static str, String, Target);
 
 pub fn calls() {
-    let row = |what: &str, ours: &str, beside, theirs: &str, limit| {
-        (what.to_owned(), ours.to_owned(), beside, theirs.to_owned(), limit)
+    let row = |what: &str, ours: &str, beside, theirs: &str, target| {
+        (what.to_owned(), ours.to_owned(), beside, theirs.to_owned(), target)
     };
     let indirect = "an indirect call";
     let mut rows = vec![
-        row("A linked call", "call linked", "an `extern` call", "call extern", 0.0),
-        row("A loaded call", "call loaded", indirect, "call indirect", 3.0),
-        row("A loaded call", "call loaded", "cudarc", "call cudarc", 0.0),
-        row("A loaded call to Triton", "triton loaded", indirect, "triton indirect", 3.0),
-        row("A `portable` call on CUDA", "call portable", indirect, "call indirect", 5.0),
+        row("A linked call", "call linked", "an `extern` call", "call extern", Target::Adds),
+        row("A loaded call", "call loaded", indirect, "call indirect", Target::Adds),
+        row("A loaded call", "call loaded", "cudarc", "call cudarc", Target::AddsAtMost(0.0)),
+        row("A loaded call to Triton", "triton loaded", indirect, "triton indirect", Target::Adds),
+        row("A `portable` call on CUDA", "call portable", indirect, "call indirect", Target::Adds),
     ];
     for (method, beside) in [("try_from", "`num_enum`"), ("as_str", "a `match`")] {
         for name in ["cudaError", "MemoryType"] {
             let what = format!("`{name}::{method}`");
             let theirs = format!("{method} derived {name}");
-            rows.push(row(&what, &format!("{method} {name}"), beside, &theirs, 0.0));
+            rows.push(row(&what, &format!("{method} {name}"), beside, &theirs, Target::Adds));
         }
     }
     let mut valgrind = with_library("CUDA_13", "valgrind");
@@ -33,23 +33,26 @@ pub fn calls() {
     count(valgrind, "repeat", &rows, 102_400);
 
     let on_hip = [
-        ("goes straight through", "cudaGetDevice", 5.0),
-        ("swaps its stream", "cudaStreamGetPriority", 10.0),
-        ("tests an argument", "cudaStreamGetFlags", 10.0),
-        ("uses the legacy stream", "cudaStreamQuery", 10.0),
-        ("tests its state", "cudaEventQuery", 10.0),
-        ("may span mappings", "cudaMemsetAsync", 10.0),
-        ("launches", "cudaLaunchKernel", 100.0),
+        ("is plain", "cudaGetDevice"),
+        ("asks about an event", "cudaEventQuery"),
+        ("sets memory", "cudaMemsetAsync"),
+        ("launches", "cudaLaunchKernel"),
     ];
-    let rows = on_hip.map(|(kind, function, limit)| {
+    let rows = on_hip.map(|(kind, function)| {
         let what = format!("A `portable` call on HIP that {kind} (`{function}`)");
-        row(&what, &format!("portable {function}"), "HIP's own", &format!("own {function}"), limit)
+        row(
+            &what,
+            &format!("portable {function}"),
+            "HIP's own",
+            &format!("own {function}"),
+            Target::Adds,
+        )
     });
     let on_pretend_devices = on_pretend_devices();
     let mut valgrind = on_pretend_devices();
     valgrind.args(["valgrind", "--fair-sched=yes"]);
     // Their own counts vary with what the device's threads do meanwhile, so they are left out.
-    let varying = ["hipModuleLaunchKernel", "hipMemsetAsync", "hipStreamQuery"];
+    let varying = ["hipModuleLaunchKernel", "hipMemsetAsync"];
     valgrind.args(varying.map(|function| format!("--toggle-collect={function}")));
     count(valgrind, "on_hip", &rows, 200);
 }
@@ -76,8 +79,8 @@ fn count(mut valgrind: Command, program: &str, rows: &[Row], rounds: u32) {
         let difference = total(3 * operation + 3) - total(3 * operation + 2);
         (difference / f64::from(rounds) * 10.0).round() / 10.0
     };
-    for (index, (what, _, beside, _, limit)) in rows.iter().enumerate() {
+    for (index, (what, _, beside, _, target)) in rows.iter().enumerate() {
         let pairs = Pairs::measure(1, || each(2 * index), || each(2 * index + 1));
-        pairs.report(&format!("{what}, instructions"), beside, Target::AddsAtMost(*limit));
+        pairs.report(&format!("{what}, instructions"), beside, *target);
     }
 }

@@ -19,11 +19,12 @@ mod instructions;
 mod pairs;
 mod run_time;
 
-const GROUPS: [(&str, fn()); 10] = [
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
+const GROUPS: &[(&str, fn())] = &[
     ("builds", build_time::clean_builds),
     ("generation", build_time::generation),
     ("scaling", build_time::scaling),
-    ("package", build_time::package),
     ("instructions", instructions::calls),
     ("load", run_time::load),
     ("choosing", run_time::choosing),
@@ -34,7 +35,7 @@ const GROUPS: [(&str, fn()); 10] = [
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    let names = GROUPS.map(|(name, _)| name);
+    let names: Vec<&str> = GROUPS.iter().map(|(name, _)| *name).collect();
     if let Some(unknown) = wanted.iter().find(|word| !names.contains(&word.as_str())) {
         eprintln!("error: {unknown} is no group; choose from {}", names.join(", "));
         std::process::exit(2);

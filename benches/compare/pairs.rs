@@ -2,11 +2,13 @@
 
 pub struct Pairs(Vec<(f64, f64)>);
 
+#[derive(Clone, Copy)]
 pub enum Target {
     RatioAtMost(f64),
     RatioAtLeast(f64),
     AddsAtMost(f64),
-    None,
+    /// None: the difference is only reported.
+    Adds,
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -43,7 +45,7 @@ impl Pairs {
             Target::AddsAtMost(most) => {
                 (format!("{added:+.1}"), format!("≤ +{most}"), added <= most)
             }
-            Target::None => (format!("×{ratio:.2}"), String::new(), true),
+            Target::Adds => (format!("{added:+.1}"), String::new(), true),
         };
         let verdict = if is_met { "" } else { ", missed" };
         let places = usize::from(ours < 100.0);

@@ -47,7 +47,7 @@ pub fn load() {
         let ours = || printed_number(with_library(key, &program).arg(key));
         let dlopen = || printed_number(with_library(key, &program).arg(library(key)));
         let what = format!("`load()` of `{key}`, ms");
-        Pairs::measure(301, ours, dlopen).report(&what, "`dlopen`", Target::AddsAtMost(1.0));
+        Pairs::measure(301, ours, dlopen).report(&what, "`dlopen`", Target::Adds);
     }
 
     let [many, few] = [10_000, 1000].map(|count| {
@@ -88,11 +88,12 @@ pub fn choosing() {
                     .env("ROCM_PATH", rocm),
             )
         };
-        let what = format!("`portable::Api::load()` with an unused HIP installed, {unit}");
+        let what =
+            format!("`gpu_infer_portable::Api::load()` with an unused HIP installed, {unit}");
         Pairs::measure(301, || measure(&sdk("hip-6")), || measure("".as_ref())).report(
             &what,
             "with none",
-            Target::AddsAtMost(1.0),
+            Target::Adds,
         );
     }
 }

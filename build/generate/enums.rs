@@ -91,10 +91,6 @@ fn camel_case<'a>(words: impl Iterator<Item = &'a str>, lower_the_rest: bool) ->
     words.filter_map(|word| word.split_at_checked(1)).map(capitalise).collect()
 }
 
-/// A key may hold several names.
 pub fn look_up(pairs: Pairs, name: &str) -> Option<&'static str> {
-    pairs
-        .iter()
-        .find(|(key, _)| key.contains(name) && key.split_whitespace().any(|word| word == name))
-        .map(|(_, value)| *value)
+    pairs.iter().find(|(key, _)| *key == name).map(|(_, value)| *value)
 }

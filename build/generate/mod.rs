@@ -1,17 +1,15 @@
 //! Headers to declarations, one way: run bindgen, read its output into a model, reshape and check
 //! that, and render it as input for the macros in `src/macros`.
 
-mod c_macros;
+pub mod c_macros;
 mod check;
 mod comments;
-mod enums;
-mod header_text;
-mod members;
-mod model;
-#[cfg(feature = "portable")]
-pub mod portable;
+pub mod enums;
+pub mod header_text;
+pub mod members;
+pub mod model;
 mod read;
-mod render;
+pub mod render;
 mod reshape;
 mod run_bindgen;
 
@@ -51,7 +49,8 @@ pub fn generate(binding: &Binding, headers: &HeaderSet) -> Result<Vec<&'static s
     Ok(grown)
 }
 
-fn model_of(binding: &Binding, headers: &HeaderSet) -> Result<(Api, HeaderText)> {
+/// A binding's declarations, and what the text of its headers adds.
+pub fn model_of(binding: &Binding, headers: &HeaderSet) -> Result<(Api, HeaderText)> {
     let output = run_bindgen::run(binding, headers)?;
     let mut api = read::read(&output.rust)?;
     let text = HeaderText::read(&output.files, binding)?;

@@ -1,6 +1,9 @@
 //! Reads bindgen's Rust into the model.
 
-use super::model::*;
+use super::model::{
+    Api, BitField, Constant, Enum, Enumerator, Function, Opaque, Record, Signature, Type, Typed,
+    Value,
+};
 use crate::Result;
 use std::collections::HashMap;
 use syn::visit_mut::VisitMut;

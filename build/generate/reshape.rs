@@ -2,7 +2,7 @@
 
 use super::c_macros::{self, Macro};
 use super::header_text::HeaderText;
-use super::model::*;
+use super::model::{Api, BitField, Constant, Enumerator, Function, Integer, Type, Typed, Value};
 use crate::Result;
 use crate::rules::{Home, Rules};
 use std::collections::{HashMap, HashSet};

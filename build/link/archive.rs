@@ -3,31 +3,28 @@
 use crate::Result;
 use crate::binary::{check_machine, elf};
 use crate::catalogue::Library;
+use object::LittleEndian;
+use object::read::archive::ArchiveFile;
+use object::read::elf::FileHeader;
 use std::fs;
 use std::path::Path;
 
-/// The archive's magic, and the header of its first member, which is the index of its symbols.
-const INDEX_START: usize = 8 + 60;
-
-pub fn check(archive: &Path, library: &Library, arch: &str) -> Result<()> {
-    let bytes = fs::read(archive).map_err(|error| format!("cannot be read: {error}"))?;
-    let index = symbol_index(&bytes).ok_or("is not an archive with an index")?;
-    let defines =
-        |symbol: &str| index.split(|&byte| byte == 0).any(|name| name.ends_with(symbol.as_bytes()));
+pub fn check(file: &Path, library: &Library, arch: &str) -> Result<()> {
+    const NO_INDEX: &str = "is not an archive with an index";
+    let bytes = fs::read(file).map_err(|error| format!("cannot be read: {error}"))?;
+    let archive = ArchiveFile::parse(&*bytes).map_err(|_| NO_INDEX)?;
+    let index = archive.symbols().ok().flatten().ok_or(NO_INDEX)?;
+    let symbols: Vec<&[u8]> = index.flatten().map(|symbol| symbol.name()).collect();
+    let defines = |symbol: &str| symbols.contains(&symbol.as_bytes());
     if !defines(library.marker) {
         return Err(format!("is another library: it does not define {}", library.marker));
     }
     if let Some(symbol) = library.archive_marker.filter(|symbol| !defines(symbol)) {
         return Err(format!("is of another version: it does not define {symbol}"));
     }
-    match bytes.windows(elf::HEADER_SIZE).find_map(|start| elf::header(start).ok()) {
-        Some(member) => check_machine(member.e_machine.into(), elf::MACHINES, arch),
+    let mut members = archive.members().flatten().flat_map(|member| member.data(&*bytes));
+    match members.find_map(|member| elf::Header::parse(member).ok()) {
+        Some(header) => check_machine(header.e_machine(LittleEndian), elf::MACHINES, arch),
         None => Ok(()),
     }
-}
-
-fn symbol_index(bytes: &[u8]) -> Option<&[u8]> {
-    let size = bytes.strip_prefix(b"!<arch>\n/")?.get(47..57)?;
-    let size: usize = String::from_utf8_lossy(size).trim().parse().ok()?;
-    bytes.get(INDEX_START..)?.get(..size)
 }

@@ -2,7 +2,7 @@
 
 use super::archive;
 use crate::Result;
-use crate::binary::{self, Format, STUB_FOLDER, elf, pe};
+use crate::binary::{self, Format, STUB_FOLDER};
 use crate::build::cargo;
 use crate::catalogue::{FileNames, Library};
 use crate::search::names::{self, Major};
@@ -120,7 +120,7 @@ impl<'a> Finder<'a> {
         let windows = self.search.windows;
         let real = shared.canonicalize().map_err(|error| format!("cannot be read: {error}"))?;
         cargo::watch(shared)?;
-        let format: Format = if windows { pe::identify } else { elf::identify };
+        let format = if windows { Format::Pe } else { Format::Elf };
         let identity = binary::identify(shared, format, self.search.arch, library.marker)?;
         let told = identity.judge(library, windows).map_err(|unfit| unfit.to_string())?;
         let name = identity.name.filter(|_| !windows).unwrap_or_else(|| file_name(&real));

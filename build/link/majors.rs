@@ -3,7 +3,7 @@
 use super::Imports;
 use super::files::{Finder, file_name};
 use crate::Result;
-use crate::binary::{self, elf};
+use crate::binary::{self, Format};
 use crate::build::cargo::{self, Target};
 use crate::build::watch;
 use crate::catalogue::{BINDINGS, Binding, Library, feature_name};
@@ -97,6 +97,6 @@ fn emit(binding: &Binding, files: &[PathBuf], is_static: bool, target: &Target) 
 }
 
 fn is_stub(library: &Library, file: &Path, target: &Target) -> bool {
-    let identity = binary::identify(file, elf::identify, &target.arch, library.marker);
+    let identity = binary::identify(file, Format::Elf, &target.arch, library.marker);
     library.has_stub && identity.is_ok_and(|identity| identity.is_stub_at(file))
 }

@@ -1,6 +1,6 @@
 //! The CUDA runtime.
 
-use super::*;
+use super::{Home, Manual, Rules};
 
 pub const CUDA_13: Rules = Rules {
     manual: Manual::Groups("https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/"),
@@ -8,6 +8,13 @@ pub const CUDA_13: Rules = Rules {
     type_files: r"(vector|driver|library)_types\.h",
     homes: &[CUDA_TYPES, CUDA_HANDLES],
     status: Some("cudaError"),
+    unavailable: &[
+        "cudaErrorMemoryAllocation",
+        "cudaErrorInsufficientDriver",
+        "cudaErrorDevicesUnavailable",
+        "cudaErrorNoDevice",
+    ],
+    unsupported: &["cudaErrorNotSupported", "cudaErrorCdpNotSupported"],
     exhaustive: &["cudaMemoryType"],
     totally_converted: &[
         ("cudaMemoryType", 4),
@@ -37,17 +44,17 @@ pub const CUDA_13: Rules = Rules {
     long_pairs: &["long2", "ulong2"],
     notes: &[
         (
-            "cudaMemoryType",
+            &["cudaMemoryType"],
             "The kind of memory behind a pointer, as `cudaPointerGetAttributes` reports it.",
         ),
         (
-            "cudaMemoryTypeUnregistered",
+            &["cudaMemoryTypeUnregistered"],
             "Ordinary pageable host memory, of which CUDA knows nothing.",
         ),
-        ("cudaMemoryTypeHost", "Page-locked host memory that CUDA allocated or registered."),
-        ("cudaMemoryTypeDevice", "Memory on one GPU."),
+        (&["cudaMemoryTypeHost"], "Page-locked host memory that CUDA allocated or registered."),
+        (&["cudaMemoryTypeDevice"], "Memory on one GPU."),
         (
-            "cudaMemoryTypeManaged",
+            &["cudaMemoryTypeManaged"],
             "Memory that the driver moves between the host and the GPUs as they use it.",
         ),
     ],
@@ -75,7 +82,6 @@ pub const CUDA_TYPES: Home = Home {
         "cudaMemcpyKind",
     ],
     suppliers: &["CUDA_13", "CUDA_12"],
-    other_users: &["PORTABLE"],
 };
 
 /// What the runtime has in common with the driver.
@@ -97,5 +103,4 @@ pub const CUDA_HANDLES: Home = Home {
         "CUuuid_st",
     ],
     suppliers: &["CUDA_13", "CUDA_12"],
-    other_users: &["PORTABLE"],
 };

@@ -1,7 +1,7 @@
 //! The CUDA driver.
 
 use super::cuda::{CUDA_13, CUDA_HANDLES, CUDA_TYPES};
-use super::*;
+use super::{Manual, Rules};
 
 pub const CUDA_DRIVER: Rules = Rules {
     manual: Manual::Groups("https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/"),
@@ -9,6 +9,12 @@ pub const CUDA_DRIVER: Rules = Rules {
     type_files: r"cuda\.h",
     homes: &[CUDA_TYPES, CUDA_HANDLES],
     status: Some("CUresult"),
+    unavailable: &[
+        "CUDA_ERROR_OUT_OF_MEMORY",
+        "CUDA_ERROR_DEVICE_UNAVAILABLE",
+        "CUDA_ERROR_NO_DEVICE",
+    ],
+    unsupported: &["CUDA_ERROR_NOT_SUPPORTED", "CUDA_ERROR_CDP_NOT_SUPPORTED"],
     masks: &[
         "CUatomicOperationCapability",
         "CUflushGPUDirectRDMAWritesOptions",

@@ -1,7 +1,7 @@
 //! cuTENSORMg and cuTENSORMp, and the cuTENSOR under both.
 
 use super::cuda::CUDA_TYPES;
-use super::*;
+use super::{Home, Manual, Rules};
 
 pub const CUTENSOR_MG: Rules = Rules {
     manual: Manual::Lookup("https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="),
@@ -9,16 +9,18 @@ pub const CUTENSOR_MG: Rules = Rules {
     type_files: r"cutensor(Mg)?\.h",
     homes: &[CUDA_TYPES, CUTENSOR_TYPES],
     status: Some("cutensorStatus_t"),
+    unavailable: &["CUTENSOR_STATUS_ALLOC_FAILED", "CUTENSOR_STATUS_INSUFFICIENT_DRIVER"],
+    unsupported: &["CUTENSOR_STATUS_NOT_SUPPORTED"],
     exhaustive: &["cutensorMgHostDevice_t"],
     sentinels: &["CUTENSORMG_CONTRACTION_FIND_ATTRIBUTE_MAX"],
     former_enums: &[("cutensorDataType_t", "cudaDataType_t")],
     notes: &[
         (
-            "cutensorMgHostDevice_t",
+            &["cutensorMgHostDevice_t"],
             "The two codes for the host in cuTENSORMg's device lists, which are `i32` arrays where any other entry is a GPU's ordinal.",
         ),
-        ("CUTENSOR_MG_DEVICE_HOST", "The block lies in ordinary pageable host memory."),
-        ("CUTENSOR_MG_DEVICE_HOST_PINNED", "The block lies in page-locked host memory."),
+        (&["CUTENSOR_MG_DEVICE_HOST"], "The block lies in ordinary pageable host memory."),
+        (&["CUTENSOR_MG_DEVICE_HOST_PINNED"], "The block lies in page-locked host memory."),
     ],
     ..Rules::NONE
 };
@@ -55,5 +57,4 @@ const CUTENSOR_TYPES: Home = Home {
         "cutensorWorksizePreference_t",
     ],
     suppliers: &["CUTENSOR_MG", "CUTENSOR_MP"],
-    other_users: &[],
 };

@@ -1,6 +1,6 @@
 //! HIP on the AMD platform.
 
-use super::*;
+use super::{Home, Manual, Rules};
 
 pub const HIP_7: Rules = Rules { mended: &["hipDeviceGetAttribute"], ..BOTH_MAJORS };
 
@@ -24,7 +24,6 @@ const HIP_TYPES: Home = Home {
         "hipMemcpyKind",
     ],
     suppliers: &["HIP_7", "HIP_6"],
-    other_users: &[],
 };
 
 const BOTH_MAJORS: Rules = Rules {
@@ -34,6 +33,8 @@ const BOTH_MAJORS: Rules = Rules {
     private_macros: &["HIP_DEPRECATED_MSG"],
     homes: &[HIP_TYPES],
     status: Some("hipError_t"),
+    unavailable: &["hipErrorOutOfMemory", "hipErrorInsufficientDriver", "hipErrorNoDevice"],
+    unsupported: &["hipErrorNotSupported"],
     totally_converted: &[("hipGraphMemAttributeType", 4)],
     masks: &["hipFlushGPUDirectRDMAWritesOptions", "hipMemAllocationHandleType"],
     choices: &["hipMemAllocationGranularity_flags", "hipStreamUpdateCaptureDependenciesFlags"],
@@ -56,45 +57,48 @@ const BOTH_MAJORS: Rules = Rules {
     moved_members: &[("hipMemAllocationProp", "requestedHandleType")],
     notes: &[
         (
-            "hipDeviceAttributePciChipId",
+            &["hipDeviceAttributePciChipId"],
             "HIP 7.1 renumbered this. A loaded `hipDeviceGetAttribute` asks by the library's own number, and a linked one does not.",
         ),
         (
-            "hipGraphMemAttributeType",
+            &["hipGraphMemAttributeType"],
             "A counter of the memory that graph allocations take on one device, for `hipDeviceGetGraphMemAttribute`. Each is a `u64` of bytes.",
         ),
-        ("hipGraphMemAttrUsedMemCurrent", "What graphs are using now."),
+        (&["hipGraphMemAttrUsedMemCurrent"], "What graphs are using now."),
         (
-            "hipGraphMemAttrUsedMemHigh",
+            &["hipGraphMemAttrUsedMemHigh"],
             "The peak of what graphs have used; setting it to zero starts a new peak.",
         ),
-        ("hipGraphMemAttrReservedMemCurrent", "What the graph allocator holds now, in use or not."),
         (
-            "hipGraphMemAttrReservedMemHigh",
+            &["hipGraphMemAttrReservedMemCurrent"],
+            "What the graph allocator holds now, in use or not.",
+        ),
+        (
+            &["hipGraphMemAttrReservedMemHigh"],
             "The peak of what the graph allocator has held; setting it to zero starts a new peak.",
         ),
         (
-            "hipMemRangeAttribute",
+            &["hipMemRangeAttribute"],
             "What `hipMemRangeGetAttribute` can tell about a range of managed memory.",
         ),
         (
-            "hipMemRangeAttributeReadMostly",
+            &["hipMemRangeAttributeReadMostly"],
             "Whether the whole range has been advised as seldom written.",
         ),
         (
-            "hipMemRangeAttributePreferredLocation",
+            &["hipMemRangeAttributePreferredLocation"],
             "The device on which the range has been advised to stay.",
         ),
         (
-            "hipMemRangeAttributeAccessedBy",
+            &["hipMemRangeAttributeAccessedBy"],
             "The devices that have been advised to keep the range mapped.",
         ),
         (
-            "hipMemRangeAttributeLastPrefetchLocation",
+            &["hipMemRangeAttributeLastPrefetchLocation"],
             "The device that the latest prefetch of the range named.",
         ),
         (
-            "hipMemRangeAttributeCoherencyMode",
+            &["hipMemRangeAttributeCoherencyMode"],
             "Whether the range is fine- or coarse-grained, as a `hipMemRangeCoherencyMode`. CUDA has no counterpart.",
         ),
     ],

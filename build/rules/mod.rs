@@ -9,13 +9,13 @@ mod cuda;
 mod cuda_driver;
 mod cutensor;
 mod hip;
-pub mod portable;
 mod triton;
 mod triton_notes;
 
 use super::catalogue::{Binding, Names};
 
 pub type Pairs = &'static [(&'static str, &'static str)];
+pub type Notes = &'static [(Names, &'static str)];
 
 impl Binding {
     pub fn rules(&self) -> &'static Rules {
@@ -47,6 +47,9 @@ pub struct Rules {
     pub homes: &'static [Home],
     /// The status code, whose zero is success.
     pub status: Option<&'static str>,
+    /// The statuses of `FailureKind::Unavailable`, and those of `FailureKind::Unsupported`.
+    pub unavailable: Names,
+    pub unsupported: Names,
     pub exhaustive: Names,
     /// Enums that `convert` maps totally, with the number of variants that it knows.
     pub totally_converted: &'static [(&'static str, usize)],
@@ -92,8 +95,8 @@ pub struct Rules {
     pub exported_despite_marker: Names,
     /// The type to which a failing function returns a pointer, and the function that makes one.
     pub error_object: Option<(&'static str, &'static str)>,
-    /// Our own documentation, by C name. A note may be for several, separated by white space.
-    pub notes: Pairs,
+    /// Our own documentation, by C name. A note may be for several.
+    pub notes: Notes,
 }
 
 /// How to link an item to the vendor's documentation.
@@ -113,8 +116,6 @@ pub struct Home {
     pub types: Names,
     /// The keys of the bindings whose headers define them all. The first one's are bundled.
     pub suppliers: Names,
-    /// Features that use them and are no binding.
-    pub other_users: Names,
 }
 
 impl Rules {
@@ -125,6 +126,8 @@ impl Rules {
         private_macros: &[],
         homes: &[],
         status: None,
+        unavailable: &[],
+        unsupported: &[],
         exhaustive: &[],
         totally_converted: &[],
         masks: &[],

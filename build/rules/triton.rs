@@ -1,6 +1,6 @@
 //! Triton Inference Server.
 
-use super::*;
+use super::{Manual, Pairs, Rules};
 
 pub const TRITON: Rules = Rules {
     manual: Manual::Headers(

@@ -65,9 +65,9 @@ sdks_from() {
     scripts/sdks.lock | uniq
 }
 
-# The bindings' features and `portable`, separated by commas.
+# The bindings' features, separated by commas.
 binding_features() {
-  awk '$2 == "include" { print $1 } END { print "portable" }' scripts/sdks.lock | tr 'A-Z_' 'a-z-' | paste -sd,
+  awk '$2 == "include" { print $1 }' scripts/sdks.lock | tr 'A-Z_' 'a-z-' | paste -sd,
 }
 
 target_dir() {

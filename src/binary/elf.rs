@@ -1,194 +1,150 @@
-//! 64-bit little-endian ELF libraries, in a file or in memory. It reads only the entries that the
-//! dynamic loader would, so it needs no section headers, and a large library costs no more.
+//! 64-bit little-endian ELF libraries, in a file or in memory. Only the tables that the dynamic loader
+//! uses are read, since a library in memory has no section headers.
 
-use super::{CUT_SHORT, Identity, Segment, Source, c_string, check_machine, locate};
-use elf::abi;
-use elf::dynamic::Dyn;
-use elf::endian::LittleEndian;
-use elf::file::{Class, Elf64_Ehdr, FileHeader, parse_ident};
-use elf::hash::{GnuHashHeader, SysVHashHeader, gnu_hash, sysv_hash};
-use elf::parse::{ParseAt, ParseError};
-use elf::segment::ProgramHeader;
-use elf::symbol::Symbol;
+use super::{CUT_SHORT, Identity, check_machine};
+use object::elf::{self, Dyn64, FileHeader64, Sym64};
+use object::read::elf::{FileHeader, GnuHashTable, HashTable, Sym};
+use object::{FileKind, LittleEndian as LE, Pod, ReadRef};
 
-pub const MACHINES: &[(u64, &str)] =
-    &[(abi::EM_X86_64 as u64, "x86_64"), (abi::EM_AARCH64 as u64, "aarch64")];
+pub const MACHINES: &[(u16, &str)] = &[(elf::EM_X86_64, "x86_64"), (elf::EM_AARCH64, "aarch64")];
 
-pub type Header = FileHeader<LittleEndian>;
-pub const HEADER_SIZE: usize = size_of::<Elf64_Ehdr>();
+pub type Header = FileHeader64<LE>;
 
-/// Far more entries than any real table or hash chain has, so that a damaged one ends.
-const LONGEST_WALK: u64 = 4096;
+/// A part of a library that is mapped at `address`, and is read from `offset`.
+pub struct Segment {
+    pub address: u64,
+    pub offset: u64,
+    pub size: u64,
+}
 
-#[inline]
-pub fn identify(file: Source, size: u64, arch: &str, marker: &str) -> Result<Identity, String> {
-    if size == 0 {
-        return Err("is empty".to_owned());
-    }
-    let mut bytes = [0; HEADER_SIZE];
-    let start = &mut bytes[..size.min(HEADER_SIZE as u64) as usize];
-    file(0, start).ok_or(CUT_SHORT)?;
-    let header = match header(start) {
-        Ok(header) if header.class == Class::ELF64 => header,
-        Ok(_) => return Err(format!("is 32-bit, not for {arch}")),
-        Err(ParseError::SliceReadError(_)) if start.starts_with(&abi::ELFMAGIC) => {
-            return Err(CUT_SHORT.to_owned());
-        }
-        Err(_) => return Err(format!("is not an ELF library for {arch}")),
+/// Gives the bytes at an offset, and of a length, that lie within one segment.
+pub type Bytes<'a> = &'a dyn Fn(u64, u64) -> Option<&'a [u8]>;
+
+pub fn identify<'a>(file: impl ReadRef<'a>, arch: &str, marker: &str) -> Result<Identity, String> {
+    let header = match (Header::parse(file), FileKind::parse(file)) {
+        (Ok(header), _) if header.is_little_endian() => header,
+        (_, Ok(FileKind::Elf32)) => return Err(format!("is 32-bit, not for {arch}")),
+        (Err(_), _) if file.read_bytes_at(0, 4) == Ok(&elf::ELFMAG) => return Err(CUT_SHORT.into()),
+        _ => return Err(format!("is not an ELF library for {arch}")),
     };
-    check_machine(header.e_machine.into(), MACHINES, arch)?;
-    if header.e_type != abi::ET_DYN {
+    check_machine(header.e_machine(LE), MACHINES, arch)?;
+    if header.e_type(LE) != elf::ET_DYN {
         return Err("is not a shared library".to_owned());
     }
-    let (segments, address) = layout(file, &header, size).ok_or(CUT_SHORT)?;
-    let memory =
-        |address: u64, into: &mut [u8]| file(locate(&segments, address, into.len())?, into);
-    let dynamic = Dynamic::read(&memory, address, 0).ok_or("is damaged; install it again")?;
-    Ok(dynamic.identity(dynamic.symbol(marker).is_some()))
-}
 
-#[inline]
-pub fn header(bytes: &[u8]) -> Result<Header, ParseError> {
-    let too_short = ParseError::SliceReadError((0, abi::EI_NIDENT));
-    let (ident, tail) = bytes.split_at_checked(abi::EI_NIDENT).ok_or(too_short)?;
-    Header::parse_tail(parse_ident(ident)?, tail)
-}
-
-/// One entry of the table that starts at `table`.
-pub fn entry<T: ParseAt>(source: Source, table: u64, index: u64) -> Option<T> {
-    let mut bytes = vec![0; size::<T>() as usize];
-    source(table.checked_add(index.checked_mul(size::<T>())?)?, &mut bytes)?;
-    T::parse_at(LittleEndian, Class::ELF64, &mut 0, &bytes).ok()
-}
-
-/// In a file, which is not the size of the parsed struct.
-pub fn size<T: ParseAt>() -> u64 {
-    T::size_for(Class::ELF64) as u64
-}
-
-/// The segments to map, and the dynamic table's address. Mapping past the end raises SIGBUS.
-#[inline]
-fn layout(file: Source, header: &Header, file_size: u64) -> Option<(Vec<Segment>, u64)> {
-    let mut segments = Vec::new();
-    let mut dynamic = 0;
-    for index in 0..header.e_phnum {
-        let ProgramHeader { p_type, p_offset, p_vaddr, p_filesz, .. } =
-            entry(file, header.e_phoff, index.into())?;
-        match p_type {
-            abi::PT_LOAD if p_offset.checked_add(p_filesz)? > file_size => return None,
-            abi::PT_LOAD => {
-                segments.push(Segment { address: p_vaddr, offset: p_offset, size: p_filesz });
-            }
-            abi::PT_DYNAMIC => dynamic = p_vaddr,
-            _ => {}
-        }
+    let headers = header.program_headers(LE, file).map_err(|_| CUT_SHORT)?;
+    let of_type = |wanted: u32| {
+        headers.iter().filter(move |part| part.p_type.get(LE) == wanted).map(|part| Segment {
+            address: part.p_vaddr.get(LE),
+            offset: part.p_offset.get(LE),
+            size: part.p_filesz.get(LE),
+        })
+    };
+    let segments: Vec<Segment> = of_type(elf::PT_LOAD).collect();
+    // Mapping past a file's end raises SIGBUS.
+    if segments.iter().any(|part| part.offset.saturating_add(part.size) > file.len().unwrap_or(0)) {
+        return Err(CUT_SHORT.to_owned());
     }
-    Some((segments, dynamic))
+    let bytes = |offset: u64, length: u64| file.read_bytes_at(offset, length).ok();
+    let dynamic = of_type(elf::PT_DYNAMIC).next();
+    let dynamic = dynamic.and_then(|table| Dynamic::read(&bytes, &segments, &table, 0));
+    let dynamic = dynamic.ok_or("is damaged; install it again")?;
+    Ok(dynamic.identity(dynamic.symbol(marker).is_some()))
 }
 
 /// A library's dynamic table.
 pub struct Dynamic<'a> {
-    memory: Source<'a>,
-    entries: Vec<Dyn>,
+    bytes: Bytes<'a>,
+    segments: &'a [Segment],
+    entries: &'a [Dyn64<LE>],
+    /// Where the library is mapped, from which its addresses count.
     base: u64,
 }
 
 impl<'a> Dynamic<'a> {
-    /// Addresses count from `base`, where the library is mapped.
-    #[inline]
-    pub fn read(memory: Source<'a>, address: u64, base: u64) -> Option<Self> {
-        let mut entries = Vec::new();
-        for index in 0..LONGEST_WALK {
-            match entry(memory, address, index)? {
-                Dyn { d_tag: abi::DT_NULL, .. } => return Some(Self { memory, entries, base }),
-                other => entries.push(other),
-            }
-        }
-        None
+    pub fn read(
+        bytes: Bytes<'a>,
+        segments: &'a [Segment],
+        table: &Segment,
+        base: u64,
+    ) -> Option<Self> {
+        let dynamic = Self { bytes, segments, entries: &[], base };
+        let all: &[Dyn64<LE>] =
+            dynamic.table(table.address, table.size / size_of::<Dyn64<LE>>() as u64)?;
+        let end = all.iter().position(|entry| entry.d_tag.get(LE) == elf::DT_NULL.into())?;
+        Some(Self { entries: &all[..end], ..dynamic })
     }
 
-    #[inline]
     pub fn identity(&self, defines_marker: bool) -> Identity {
-        let name = self.value(abi::DT_SONAME).and_then(|offset| self.string(offset));
+        let soname = || {
+            let rest = self.strings()?.get(self.value(elf::DT_SONAME)? as usize..)?;
+            Some(std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_string_lossy().into_owned())
+        };
         let is_stub =
-            self.value(abi::DT_SYMBOLIC).is_some() && self.value(abi::DT_NEEDED).is_none();
-        Identity { name, defines_marker, is_stub }
+            self.value(elf::DT_SYMBOLIC).is_some() && self.value(elf::DT_NEEDED).is_none();
+        Identity { name: soname(), defines_marker, is_stub }
     }
 
     /// The address of a symbol that this library itself defines.
-    #[inline]
     pub fn symbol(&self, name: &str) -> Option<u64> {
-        match self.address(abi::DT_GNU_HASH) {
-            Some(table) => self.in_gnu_table(table, name),
-            None => self.in_old_table(self.address(abi::DT_HASH)?, name),
-        }
+        let (strings, wanted) = (self.strings()?, [name.as_bytes(), b"\0"].concat());
+        let symbols: &[Sym64<LE>] =
+            self.table(self.address(elf::DT_SYMTAB)?, self.symbol_count()?.into())?;
+        let is_it = |symbol: &&Sym64<LE>| {
+            let name = strings.get(symbol.st_name(LE) as usize..).unwrap_or_default();
+            name.starts_with(&wanted) && !symbol.is_undefined(LE)
+        };
+        Some(symbols.iter().find(is_it)?.st_value(LE))
     }
 
-    #[inline]
-    fn in_gnu_table(&self, table: u64, name: &str) -> Option<u64> {
-        let header: GnuHashHeader = entry(self.memory, table, 0)?;
-        let filter_size = size::<u64>() * u64::from(header.nbloom);
-        let buckets = table.checked_add(size::<GnuHashHeader>() + filter_size)?;
-        let chains = buckets.checked_add(size::<u32>() * u64::from(header.nbucket))?;
-
-        let hash = gnu_hash(name.as_bytes());
-        let start = self.word(buckets, hash.checked_rem(header.nbucket)?.into())?;
-        for index in start..start + LONGEST_WALK {
-            let link = self.word(chains, index.checked_sub(header.table_start_idx.into())?)?;
-            let has_the_hash = link | 1 == u64::from(hash | 1);
-            let found = if has_the_hash { self.defined(index, name) } else { None };
-            let ends_the_chain = link & 1 == 1;
-            if found.is_some() || ends_the_chain {
-                return found;
+    /// Only a hash table tells it.
+    fn symbol_count(&self) -> Option<u32> {
+        match self.up_to_the_next_table(elf::DT_GNU_HASH) {
+            Some(table) => GnuHashTable::<Header>::parse(LE, table).ok()?.symbol_table_length(LE),
+            None => {
+                let table = self.up_to_the_next_table(elf::DT_HASH)?;
+                Some(HashTable::<Header>::parse(LE, table).ok()?.symbol_table_length())
             }
         }
-        None
     }
 
-    #[inline]
-    fn in_old_table(&self, table: u64, name: &str) -> Option<u64> {
-        let header: SysVHashHeader = entry(self.memory, table, 0)?;
-        let buckets = table.checked_add(size::<SysVHashHeader>())?;
-        let chains = buckets.checked_add(size::<u32>() * u64::from(header.nbucket))?;
+    /// For a table whose size is not given. Its segment may also hold all of the library's code.
+    fn up_to_the_next_table(&self, tag: u32) -> Option<&'a [u8]> {
+        let start = self.address(tag)?;
+        let segment = self.segment_at(start)?;
+        let others = [elf::DT_SYMTAB, elf::DT_STRTAB, elf::DT_VERSYM, elf::DT_RELA];
+        let sizes = others.into_iter().filter_map(|tag| self.address(tag)?.checked_sub(start));
+        self.table(start, sizes.fold(segment.size - (start - segment.address), u64::min))
+    }
 
-        let bucket = sysv_hash(name.as_bytes()).checked_rem(header.nbucket)?;
-        let mut index = self.word(buckets, bucket.into())?;
-        for _ in 0..LONGEST_WALK {
-            let found = self.defined(index, name);
-            if found.is_some() || index == 0 {
-                return found;
-            }
-            index = self.word(chains, index)?;
+    fn strings(&self) -> Option<&'a [u8]> {
+        self.table(self.address(elf::DT_STRTAB)?, self.value(elf::DT_STRSZ)?)
+    }
+
+    fn table<T: Pod>(&self, address: u64, count: u64) -> Option<&'a [T]> {
+        let segment = self.segment_at(address)?;
+        let within = address - segment.address;
+        let length = count.checked_mul(size_of::<T>() as u64)?;
+        if length > segment.size - within {
+            return None;
         }
-        None
+        object::slice_from_all_bytes((self.bytes)(segment.offset + within, length)?).ok()
     }
 
-    #[inline]
-    fn defined(&self, index: u64, name: &str) -> Option<u64> {
-        let symbol: Symbol = entry(self.memory, self.address(abi::DT_SYMTAB)?, index)?;
-        let is_it = !symbol.is_undefined() && self.string(symbol.st_name.into())? == name;
-        is_it.then_some(symbol.st_value)
+    fn segment_at(&self, address: u64) -> Option<&Segment> {
+        let holds = |segment: &&Segment| {
+            address.checked_sub(segment.address).is_some_and(|within| within < segment.size)
+        };
+        self.segments.iter().find(holds)
     }
 
-    #[inline]
-    fn value(&self, tag: i64) -> Option<u64> {
-        self.entries.iter().find(|entry| entry.d_tag == tag).map(Dyn::d_val)
+    fn value(&self, tag: u32) -> Option<u64> {
+        Some(self.entries.iter().find(|entry| entry.d_tag.get(LE) == tag.into())?.d_val.get(LE))
     }
 
     /// glibc adds the base to the addresses in a table that it has mapped, and musl does not.
-    #[inline]
-    fn address(&self, tag: i64) -> Option<u64> {
+    fn address(&self, tag: u32) -> Option<u64> {
         let value = self.value(tag)?;
         Some(value.checked_sub(self.base).unwrap_or(value))
-    }
-
-    #[inline]
-    fn word(&self, table: u64, index: u64) -> Option<u64> {
-        entry::<u32>(self.memory, table, index).map(u64::from)
-    }
-
-    #[inline]
-    fn string(&self, offset: u64) -> Option<String> {
-        c_string(self.memory, self.address(abi::DT_STRTAB)?.checked_add(offset)?)
     }
 }

@@ -10,14 +10,13 @@ pub mod strings;
 
 use crate::catalogue::Library;
 use crate::search::names::{self, Major};
-use std::fmt;
+use object::ReadCache;
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
+use std::{fmt, io};
 
 /// Where an SDK keeps its stubs, below its library folder.
 pub const STUB_FOLDER: &str = "stubs";
-const LONGEST_NAME: u64 = 255;
 const CUT_SHORT: &str = "is cut short; install it again";
 
 /// What a shared library says of itself.
@@ -29,27 +28,26 @@ pub struct Identity {
     pub is_stub: bool,
 }
 
-/// Fills the buffer from a position in a file or in memory, if all of that exists.
-pub type Source<'a> = &'a dyn Fn(u64, &mut [u8]) -> Option<()>;
-
-/// Reads one format. It takes the file's bytes, their number, the architecture and the marker.
-pub type Format = fn(Source, u64, &str, &str) -> Result<Identity, String>;
+#[derive(Clone, Copy)]
+pub enum Format {
+    Elf,
+    Pe,
+}
 
 /// Fails with the reason unless the file is regular, whole and for this architecture.
-#[inline]
 pub fn identify(path: &Path, format: Format, arch: &str, marker: &str) -> Result<Identity, String> {
+    let unreadable = |error: io::Error| format!("cannot be read: {error}");
+    let metadata = fs::metadata(path).map_err(unreadable)?;
     // Opening a FIFO would wait for a writer.
-    let opened = match fs::metadata(path) {
-        Ok(metadata) if !metadata.is_file() => return Err("is not a regular file".to_owned()),
-        Ok(metadata) => File::open(path).map(|file| (file, metadata.len())),
-        Err(error) => Err(error),
-    };
-    let (file, size) = opened.map_err(|error| format!("cannot be read: {error}"))?;
-    let read = |offset: u64, into: &mut [u8]| {
-        (&file).seek(SeekFrom::Start(offset)).ok()?;
-        (&file).read_exact(into).ok()
-    };
-    format(&read, size, arch, marker)
+    if !metadata.is_file() {
+        return Err("is not a regular file".to_owned());
+    }
+    let file = ReadCache::new(File::open(path).map_err(unreadable)?);
+    match format {
+        _ if metadata.len() == 0 => Err("is empty".to_owned()),
+        Format::Elf => elf::identify(&file, arch, marker),
+        Format::Pe => pe::identify(&file, arch, marker),
+    }
 }
 
 /// Why a sound file is not the library that is wanted.
@@ -60,7 +58,6 @@ pub enum Unfit {
 }
 
 impl fmt::Display for Unfit {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::AnotherLibrary { lacks } => {
@@ -75,7 +72,6 @@ impl fmt::Display for Unfit {
 
 impl Identity {
     /// Whether it is this library, and its major if it tells that.
-    #[inline]
     pub fn judge(&self, library: &Library, windows: bool) -> Result<Option<u32>, Unfit> {
         if !self.defines_marker {
             return Err(Unfit::AnotherLibrary { lacks: library.marker });
@@ -92,7 +88,6 @@ impl Identity {
     }
 
     /// Whether it is built as a stub, or lies where an SDK keeps those.
-    #[inline]
     pub fn is_stub_at(&self, file: &Path) -> bool {
         let real = file.canonicalize().unwrap_or_default();
         self.is_stub || real.parent().is_some_and(|folder| folder.ends_with(STUB_FOLDER))
@@ -100,56 +95,12 @@ impl Identity {
 }
 
 /// `known` pairs a format's machine numbers with Rust's names. Any other target takes any other.
-#[inline]
-pub fn check_machine(machine: u64, known: &[(u64, &str)], arch: &str) -> Result<(), String> {
-    for &(number, name) in known {
-        if number == machine && name != arch {
-            return Err(format!("is for {name}, not {arch}"));
+pub fn check_machine(machine: u16, known: &[(u16, &str)], arch: &str) -> Result<(), String> {
+    match known.iter().find(|(number, _)| *number == machine) {
+        Some((_, name)) if *name != arch => Err(format!("is for {name}, not {arch}")),
+        None if known.iter().any(|(_, name)| *name == arch) => {
+            Err(format!("is for another architecture than {arch}"))
         }
+        _ => Ok(()),
     }
-    for &(number, name) in known {
-        if name == arch && number != machine {
-            return Err(format!("is for another architecture than {arch}"));
-        }
-    }
-    Ok(())
-}
-
-/// A part of a file that is mapped at an address.
-pub struct Segment {
-    pub address: u64,
-    pub offset: u64,
-    pub size: u64,
-}
-
-/// Where the `length` bytes at `address` come from, if one segment holds them all.
-#[inline]
-pub fn locate(segments: &[Segment], address: u64, length: usize) -> Option<u64> {
-    for segment in segments {
-        let within = address.wrapping_sub(segment.address);
-        if within < segment.size && length as u64 <= segment.size - within {
-            return segment.offset.checked_add(within);
-        }
-    }
-    None
-}
-
-/// A little-endian number of `size` bytes, `offset` bytes after `start`.
-#[inline]
-pub fn number(source: Source, start: u64, offset: u64, size: usize) -> Option<u64> {
-    let mut bytes = [0; 8];
-    source(start.checked_add(offset)?, &mut bytes[..size])?;
-    Some(u64::from_le_bytes(bytes))
-}
-
-#[inline]
-pub fn c_string(source: Source, start: u64) -> Option<String> {
-    let mut text = String::new();
-    for offset in 0..=LONGEST_NAME {
-        match number(source, start, offset, 1)? as u8 {
-            0 => return Some(text),
-            byte => text.push(byte.into()),
-        }
-    }
-    None
 }

@@ -1,55 +1,39 @@
 //! 64-bit Windows DLLs.
 
-use super::{CUT_SHORT, Identity, Segment, Source, c_string, check_machine, locate, number};
-use std::cmp::Ordering;
+use super::{CUT_SHORT, Identity, check_machine};
+use object::pe::{self, ImageDosHeader, ImageFileHeader};
+use object::read::pe::{ExportTable, PeFile64};
+use object::{LittleEndian as LE, ReadRef};
 
-const MACHINES: &[(u64, &str)] = &[(0x8664, "x86_64"), (0xaa64, "aarch64"), (0x14c, "x86")];
-const SECTION_HEADER_SIZE: u64 = 40;
+const MACHINES: &[(u16, &str)] = &[
+    (pe::IMAGE_FILE_MACHINE_AMD64, "x86_64"),
+    (pe::IMAGE_FILE_MACHINE_ARM64, "aarch64"),
+    (pe::IMAGE_FILE_MACHINE_I386, "x86"),
+];
 
-#[inline]
-pub fn identify(file: Source, size: u64, arch: &str, marker: &str) -> Result<Identity, String> {
-    if number(file, 0, 0, 2) != Some(u16::from_le_bytes(*b"MZ").into()) {
-        return Err(if size == 0 { "is empty" } else { "is not a DLL" }.to_owned());
+pub fn identify<'a>(file: impl ReadRef<'a>, arch: &str, marker: &str) -> Result<Identity, String> {
+    let start = ImageDosHeader::parse(file).map_err(|_| "is not a DLL")?;
+    // It follows the signature, in a 32-bit file too.
+    let header = file.read_at::<ImageFileHeader>(u64::from(start.nt_headers_offset()) + 4);
+    check_machine(header.map_err(|()| CUT_SHORT)?.machine.get(LE), MACHINES, arch)?;
+
+    let dll = PeFile64::parse(file).map_err(|_| CUT_SHORT)?;
+    if dll.section_table().max_section_file_offset() > file.len().unwrap_or(0) {
+        return Err(CUT_SHORT.to_owned());
     }
-    let header = number(file, 0, 0x3c, 4).ok_or(CUT_SHORT)?;
-    check_machine(number(file, header, 4, 2).ok_or(CUT_SHORT)?, MACHINES, arch)?;
-    let sections = sections(file, header, size).ok_or(CUT_SHORT)?;
-    let memory =
-        |address: u64, into: &mut [u8]| file(locate(&sections, address, into.len())?, into);
-    let exports = number(file, header, 136, 4).ok_or(CUT_SHORT)?;
-    let name = number(&memory, exports, 12, 4).and_then(|name| c_string(&memory, name));
-    Ok(Identity {
-        name,
-        defines_marker: export(&memory, exports, marker).is_some(),
-        is_stub: false,
-    })
+    let (name, defines_marker) = exports(&dll).map_or((None, false), |exports| {
+        let text = |pointer: u32| exports.name_from_pointer(pointer).ok();
+        let name = text(exports.directory().name.get(LE)).map(String::from_utf8_lossy);
+        let mut names = exports.name_iter().map(|(pointer, _)| text(pointer));
+        (name.map(Into::into), names.any(|name| name == Some(marker.as_bytes())))
+    });
+    Ok(Identity { name, defines_marker, is_stub: false })
 }
 
-#[inline]
-fn sections(file: Source, header: u64, file_size: u64) -> Option<Vec<Segment>> {
-    let table = header + 24 + number(file, header, 20, 2)?;
-    let section = |index: u64| {
-        let field = |offset: u64| number(file, table, index * SECTION_HEADER_SIZE + offset, 4);
-        let address = field(12)?;
-        let size = field(16)?;
-        let offset = field(20)?;
-        (offset + size <= file_size).then_some(Segment { address, offset, size })
-    };
-    (0..number(file, header, 6, 2)?).map(section).collect()
-}
-
-/// The export's place among the names, which are sorted.
-#[inline]
-fn export(memory: Source, exports: u64, name: &str) -> Option<u64> {
-    let names = number(memory, exports, 32, 4)?;
-    let (mut low, mut high) = (0, number(memory, exports, 24, 4)?);
-    while low < high {
-        let middle = (low + high) / 2;
-        match c_string(memory, number(memory, names, middle * 4, 4)?)?.as_str().cmp(name) {
-            Ordering::Less => low = middle + 1,
-            Ordering::Greater => high = middle,
-            Ordering::Equal => return Some(middle),
-        }
-    }
-    None
+/// `PeFile::export_table` would read the rest of the table's section too.
+fn exports<'a, R: ReadRef<'a>>(dll: &PeFile64<'a, R>) -> Option<ExportTable<'a>> {
+    let directory = dll.data_directory(pe::IMAGE_DIRECTORY_ENTRY_EXPORT)?;
+    let (offset, size) = directory.file_range(&dll.section_table()).ok()?;
+    let bytes = dll.data().read_bytes_at(offset.into(), size.into()).ok()?;
+    ExportTable::parse(bytes, directory.virtual_address.get(LE)).ok()
 }

@@ -8,7 +8,6 @@ use std::path::Path;
 const LONGEST_NAME: usize = 64;
 
 /// The libraries' names that start with `start` and stand in the file as C strings.
-#[inline]
 pub fn names_inside(file: &Path, start: &str) -> Vec<String> {
     let mut names = Vec::new();
     if file.is_file() {
@@ -19,7 +18,6 @@ pub fn names_inside(file: &Path, start: &str) -> Vec<String> {
     names
 }
 
-#[inline]
 fn scan(file: &Path, start: &str, found: &mut Vec<String>) -> io::Result<()> {
     let mut reader = BufReader::new(File::open(file)?);
     let mut text = [start.as_bytes()[0]; LONGEST_NAME];

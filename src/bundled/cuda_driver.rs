@@ -1296,6 +1296,12 @@ list! { enums {
     }
 }
 
+failures! {
+    of CUresult;
+    Unavailable: CUDA_ERROR_OUT_OF_MEMORY CUDA_ERROR_DEVICE_UNAVAILABLE CUDA_ERROR_NO_DEVICE;
+    Unsupported: CUDA_ERROR_NOT_SUPPORTED CUDA_ERROR_CDP_NOT_SUPPORTED;
+}
+
 list! { opaque()
     @manual "https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html#:~:text="
     CUctx_st;

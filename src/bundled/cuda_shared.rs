@@ -225,6 +225,12 @@ list! { enums {
     }
 }
 
+failures! {
+    of cudaError;
+    Unavailable: cudaErrorMemoryAllocation cudaErrorInsufficientDriver cudaErrorDevicesUnavailable cudaErrorNoDevice;
+    Unsupported: cudaErrorNotSupported cudaErrorCdpNotSupported;
+}
+
 list! { opaque()
     @manual "https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__TYPES.html#:~:text="
     CUstream_st;

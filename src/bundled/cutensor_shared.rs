@@ -107,6 +107,12 @@ list! { enums {
     }
 }
 
+failures! {
+    of cutensorStatus_t;
+    Unavailable: CUTENSOR_STATUS_ALLOC_FAILED CUTENSOR_STATUS_INSUFFICIENT_DRIVER;
+    Unsupported: CUTENSOR_STATUS_NOT_SUPPORTED;
+}
+
 list! { opaque()
     @manual "https://docs.nvidia.com/cuda/cutensor/latest/search.html?q="
     cutensorComputeDescriptor;

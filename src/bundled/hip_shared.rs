@@ -171,6 +171,12 @@ list! { enums {
     }
 }
 
+failures! {
+    of hipError_t;
+    Unavailable: hipErrorOutOfMemory hipErrorInsufficientDriver hipErrorNoDevice;
+    Unsupported: hipErrorNotSupported;
+}
+
 list! { opaque()
     @manual "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q="
     ihipStream_t;

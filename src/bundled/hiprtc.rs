@@ -71,6 +71,12 @@ list! { enums {
     }
 }
 
+failures! {
+    of hiprtcResult;
+    Unavailable: HIPRTC_ERROR_OUT_OF_MEMORY;
+    Unsupported: ;
+}
+
 list! { opaque()
     @manual "https://rocm.docs.amd.com/projects/HIP/en/latest/search.html?q="
     ihiprtcLinkState;

@@ -32,6 +32,12 @@ list! { enums {
     }
 }
 
+failures! {
+    of nvrtcResult;
+    Unavailable: NVRTC_ERROR_OUT_OF_MEMORY;
+    Unsupported: ;
+}
+
 list! { opaque()
     @manual "https://docs.nvidia.com/cuda/nvrtc/index.html#:~:text="
     _nvrtcProgram;

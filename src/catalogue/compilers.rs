@@ -1,6 +1,9 @@
 //! NVRTC and hipRTC, which compile kernels at run time.
 
-use super::*;
+use super::{
+    Binding, CUDA_13, CUDA_DRIVER, FileNames, HIP_7, Headers, Helper, Library, Places, TOOLKIT,
+    VersionCall,
+};
 
 pub const NVRTC: Binding = Binding {
     key: "NVRTC",

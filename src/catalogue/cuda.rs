@@ -1,6 +1,8 @@
 //! The CUDA runtime.
 
-use super::*;
+use super::{
+    Binding, CUDA_DRIVER, FileNames, Headers, Library, Packing, Places, VersionCall, VersionMacros,
+};
 
 pub const CUDA_13: Binding = Binding {
     key: "CUDA_13",
@@ -16,6 +18,7 @@ pub const CUDA_13: Binding = Binding {
         archive_marker: Some("cudaLogsRegisterCallback"),
         version_call: VersionCall::Written("cudaRuntimeGetVersion", CUDA_PACKING),
         versions_symbols: true,
+        opens: Some(&CUDA_DRIVER.library),
         places: TOOLKIT,
         ..Library::PLAIN
     },

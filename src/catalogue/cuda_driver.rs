@@ -1,6 +1,8 @@
 //! The CUDA driver.
 
-use super::*;
+use super::{
+    Binding, CUDA_PACKING, FileNames, Headers, Library, Places, TOOLKIT, VersionCall, VersionMacros,
+};
 
 pub const CUDA_DRIVER: Binding = Binding {
     key: "CUDA_DRIVER",

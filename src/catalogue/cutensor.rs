@@ -1,6 +1,9 @@
 //! cuTENSORMg and cuTENSORMp, and the cuTENSOR under both.
 
-use super::*;
+use super::{
+    Binding, CUDA_13, FileNames, Headers, Library, Packing, Places, TOOLKIT, VersionCall,
+    VersionMacros,
+};
 
 pub const CUTENSOR_MG: Binding = Binding {
     key: "CUTENSOR_MG",

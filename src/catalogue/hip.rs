@@ -1,6 +1,6 @@
 //! HIP on the AMD platform.
 
-use super::*;
+use super::{Binding, FileNames, Headers, Library, Packing, Places, VersionCall, VersionMacros};
 
 pub const HIP_7: Binding = Binding {
     key: "HIP_7",

@@ -30,6 +30,8 @@ pub struct Library {
     pub runtime: Option<&'static Library>,
     /// The driver that it needs, which tells the newest major that can run.
     pub driver: Option<&'static Library>,
+    /// The driver that it opens by its bare name, wherever that is installed.
+    pub opens: Option<&'static Library>,
     /// What it opens by itself, later, and cannot work without.
     pub helper: Option<Helper>,
     /// Whether every release has one ABI, so that a plain import cannot reach a wrong major.
@@ -57,6 +59,7 @@ impl Library {
         has_stub: false,
         runtime: None,
         driver: None,
+        opens: None,
         helper: None,
         has_one_abi: false,
         has_layers: false,

@@ -13,15 +13,19 @@ mod library;
 mod triton;
 
 use super::version::Version;
-pub use {compilers::*, cuda::*, cuda_driver::*, cutensor::*, hip::*, library::*, triton::*};
+pub use compilers::{HIPRTC, NVRTC};
+pub use cuda::{CUDA_12, CUDA_13};
+use cuda::{CUDA_PACKING, TOOLKIT};
+pub use cuda_driver::CUDA_DRIVER;
+pub use cutensor::{CUTENSOR_MG, CUTENSOR_MP};
+pub use hip::{HIP_6, HIP_7};
+pub use library::{FileNames, Helper, Library, Packing, Places, VersionCall};
+pub use triton::TRITON;
 
 /// The majors of one vendor stand together, newest first. A program that loads them all does so in
 /// this order: conda's HIP needs a newer libstdc++ than the others would bring in.
 pub const BINDINGS: &[Binding] =
     &[HIP_7, HIP_6, HIPRTC, CUDA_13, CUDA_12, CUDA_DRIVER, NVRTC, CUTENSOR_MG, CUTENSOR_MP, TRITON];
-
-/// In the order of `portable::Runtime`, which is that of the columns in its generated list.
-pub const RUNTIMES: [&Binding; 4] = [&CUDA_12, &CUDA_13, &HIP_6, &HIP_7];
 
 pub type Names = &'static [&'static str];
 
@@ -56,7 +60,6 @@ pub enum VersionMacros {
 }
 
 /// The feature of a key or a vendor: `CUDA_13` is `cuda-13`.
-#[inline]
 pub fn feature_name(key: &str) -> String {
     key.to_ascii_lowercase().replace('_', "-")
 }

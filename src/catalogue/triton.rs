@@ -1,6 +1,6 @@
 //! Triton Inference Server.
 
-use super::*;
+use super::{Binding, FileNames, Headers, Library, Places, VersionCall, VersionMacros};
 
 pub const TRITON: Binding = Binding {
     key: "TRITON",

@@ -14,7 +14,6 @@ use crate::cutensor_mg::raw::cutensorMgHostDevice_t as Host;
 /// assert_eq!(to_mg_device(MemoryType::Gpu, 3), Ok(3));
 /// assert!(to_mg_device(MemoryType::Gpu, -1).is_err());
 /// ```
-#[inline]
 pub fn to_mg_device(memory_type: MemoryType, id: i64) -> Result<i32, Unmapped> {
     let unmapped = |from, value| Unmapped { from, value, to: "cuTENSORMg's device codes" };
     match memory_type {
@@ -37,7 +36,6 @@ pub fn to_mg_device(memory_type: MemoryType, id: i64) -> Result<i32, Unmapped> {
 /// assert_eq!(from_mg_device(-1), Ok((MemoryType::Cpu, 0)));
 /// assert!(from_mg_device(-3).is_err());
 /// ```
-#[inline]
 pub fn from_mg_device(device: i32) -> Result<(MemoryType, i64), Unmapped> {
     match Host(device) {
         Host::CUTENSOR_MG_DEVICE_HOST => Ok((MemoryType::Cpu, 0)),

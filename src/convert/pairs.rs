@@ -20,7 +20,6 @@ macro_rules! total {
     ($c_name:literal $from:ident => $to:ident { $($a:ident => $b:ident,)* }) => {
         #[cfg(not(grown = $c_name))]
         impl From<$from> for $to {
-            #[inline]
             fn from(value: $from) -> Self {
                 match value { $($from::$a => Self::$b,)* }
             }
@@ -42,7 +41,6 @@ macro_rules! partial {
     ($from:ident => $to:ident, |$value:ident| $partner:expr) => {
         impl TryFrom<$from> for $to {
             type Error = $crate::convert::Unmapped;
-            #[inline]
             fn try_from($value: $from) -> Result<Self, Self::Error> {
                 $partner.ok_or_else(|| $crate::convert::Unmapped {
                     from: stringify!($from),

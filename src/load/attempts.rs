@@ -1,7 +1,7 @@
 //! Tries places for one library, and remembers why each one failed.
 
 use super::system::{self, Module};
-use super::{Attempt, Entry, Library, LoadError, Reason, Remedy, Resident};
+use super::{Attempt, Entry, Library, LoadError, LoadErrorKind, Reason, Remedy, Resident};
 use super::{absolute, helper, in_use};
 use crate::binary::{self, Identity};
 use crate::search::names::{self, Major};
@@ -28,13 +28,21 @@ impl Attempts {
     /// # Safety
     /// Whatever passes for the library in the places that it is given must be safe to load and to
     /// ask for a version.
-    #[inline]
     pub unsafe fn new(entry: Entry, search: Search<'static>) -> Result<Self, LoadError> {
         if !system::IS_SUPPORTED {
             let reason = Reason::not_found("libraries load only on 64-bit Linux and Windows");
             let failures = vec![("this system".to_owned(), reason)];
             let remedy = Remedy::Text("No vendor ships a library for this one.");
-            return Err(LoadError::new(entry.title, entry.variable, failures, remedy));
+            return Err(LoadError::of(entry, failures, remedy));
+        }
+        if system::is_statically_linked() {
+            let text = "is linked statically, and so cannot load a shared library";
+            let reason = Reason::new(LoadErrorKind::StaticProgram, text);
+            let failures = vec![("this program".to_owned(), reason)];
+            let remedy = Remedy::Text(
+                "Link it dynamically: build for a `-gnu` target, without `target-feature=+crt-static`.",
+            );
+            return Err(LoadError::of(entry, failures, remedy));
         }
         Ok(Self {
             entry,
@@ -48,13 +56,11 @@ impl Attempts {
         })
     }
 
-    #[inline]
     pub fn loading_nothing(self) -> Self {
         Self { loads_helper: false, ..self }
     }
 
     /// What the user has named is taken even if it is newer than the runtime.
-    #[inline]
     pub fn named(&mut self, named: &Path) -> bool {
         self.ceiling = None;
         let named = absolute(named);
@@ -65,7 +71,6 @@ impl Attempts {
         self.folders(named.display().to_string(), &[], &folders)
     }
 
-    #[inline]
     pub fn place(&mut self, place: Place) -> bool {
         match place {
             Place::Process => self.process(),
@@ -79,7 +84,6 @@ impl Attempts {
         }
     }
 
-    #[inline]
     pub fn process(&mut self) -> bool {
         let mut residents = match system::residents(self.entry.marker) {
             Ok(residents) => residents,
@@ -98,7 +102,6 @@ impl Attempts {
     }
 
     /// The loader runs whatever has the name, so it is asked only if all that it may pick is sound.
-    #[inline]
     fn system_loader(&mut self, name: &str) -> bool {
         let files = system::loader_files(name);
         let mut sound = Vec::new();
@@ -116,7 +119,6 @@ impl Attempts {
         self.note(format!("the system's loader, as {name}"), result)
     }
 
-    #[inline]
     fn folders(&mut self, origin: String, roots: &[PathBuf], folders: &[PathBuf]) -> bool {
         let mut is_empty = true;
         for folder in folders {
@@ -141,7 +143,6 @@ impl Attempts {
 
     /// A file waits if it is named for a major that is not accepted, since one without a soname
     /// has to be loaded and asked; or for another major than that of the runtime in use.
-    #[inline]
     fn puts_off(&mut self, file: &Path, name: &str) -> bool {
         let waits = match names::major(self.entry, name, self.search.windows) {
             Major::Other(_) => true,
@@ -156,13 +157,11 @@ impl Attempts {
         waits
     }
 
-    #[inline]
     pub fn file(&mut self, file: &Path) -> bool {
         let result = self.judge_file(file).and_then(|_| self.open(file, Reason::broken));
         self.note(file.display().to_string(), result)
     }
 
-    #[inline]
     fn judge_file(&self, file: &Path) -> Result<Option<u32>, Reason> {
         match binary::identify(file, system::FORMAT, self.search.arch, self.entry.marker) {
             Ok(identity) => self.judge(&identity, file),
@@ -171,7 +170,6 @@ impl Attempts {
         }
     }
 
-    #[inline]
     fn judge(&self, identity: &Identity, file: &Path) -> Result<Option<u32>, Reason> {
         let major = identity.judge(self.entry, self.search.windows)?;
         if self.entry.has_stub && identity.is_stub_at(file) {
@@ -187,7 +185,6 @@ impl Attempts {
         Ok(major)
     }
 
-    #[inline]
     fn check_ceiling(&self, major: u32) -> Result<(), Reason> {
         match self.ceiling {
             Some(ceiling) if major > ceiling => Err(Reason::wrong_version(format!(
@@ -199,7 +196,6 @@ impl Attempts {
 
     /// `file` is absolute and has been judged, or is a bare name for the system's loader.
     /// `refusal` makes a reason of the loader's message.
-    #[inline]
     fn open(&self, file: &Path, refusal: fn(String) -> Reason) -> Result<Library, Reason> {
         // SAFETY: the condition of `new`.
         let module = unsafe { Module::open(file, self.entry, &self.search) }.map_err(refusal)?;
@@ -211,7 +207,6 @@ impl Attempts {
         }
     }
 
-    #[inline]
     fn take(&self, resident: Resident, module: Option<Module>) -> Result<Library, Reason> {
         let major = self.judge(&resident.identity, &resident.path)?;
         // SAFETY: the condition of `new`.
@@ -227,7 +222,6 @@ impl Attempts {
         Ok(library)
     }
 
-    #[inline]
     fn note(&mut self, place: String, result: Result<Library, Reason>) -> bool {
         match result {
             Ok(library) => self.found = Some(library),
@@ -236,7 +230,6 @@ impl Attempts {
         self.found.is_some()
     }
 
-    #[inline]
     pub fn finish(mut self, remedy: Remedy) -> Result<Library, LoadError> {
         for file in std::mem::take(&mut self.put_off) {
             if self.found.is_some() {
@@ -248,6 +241,6 @@ impl Attempts {
             }
         }
         let Self { entry, found, failures, .. } = self;
-        found.ok_or_else(|| LoadError::new(entry.title, entry.variable, failures, remedy))
+        found.ok_or_else(|| LoadError::of(entry, failures, remedy))
     }
 }

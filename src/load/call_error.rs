@@ -14,13 +14,11 @@ pub struct Exports {
 }
 
 impl Exports {
-    #[inline]
     pub fn symbols<'a>(&self, name: &'a &'static str) -> &'a [&'static str] {
         let renamed = self.renamed.iter().find(|(function, _)| function == name);
         renamed.map_or(slice::from_ref(name), |(_, symbols)| symbols)
     }
 
-    #[inline]
     fn say_missing(&self, name: &'static str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let symbols = self.symbols(&name);
         write!(f, "does not export {}", symbols.join(" or "))?;
@@ -32,7 +30,6 @@ impl Exports {
 }
 
 impl PartialEq for Exports {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         ptr::eq(self, other)
     }
@@ -63,8 +60,6 @@ pub struct CallError<Status> {
 }
 
 impl<Status: Copy> CallError<Status> {
-    #[cold]
-    #[inline]
     pub(crate) fn new(
         exports: &'static Exports,
         function: &'static str,
@@ -74,27 +69,23 @@ impl<Status: Copy> CallError<Status> {
     }
 
     /// The function that was called, under its name in the vendor's manual.
-    #[inline]
     pub fn function(&self) -> &'static str {
         self.function
     }
 
     /// What the library returned, or `None` if it lacks the function.
-    #[inline]
     pub fn status(&self) -> Option<Status> {
         self.status
     }
 }
 
 impl<Status> From<MissingSymbol> for CallError<Status> {
-    #[inline]
     fn from(missing: MissingSymbol) -> Self {
         Self { exports: missing.exports, function: missing.name, status: None }
     }
 }
 
 impl<Status: fmt::Display> fmt::Display for CallError<Status> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.status {
             Some(status) => write!(f, "{} failed: {status}", self.function),
@@ -108,7 +99,6 @@ impl<Status: fmt::Display> fmt::Display for CallError<Status> {
 
 /// The same text, because this is what `unwrap` and a failing `main` show.
 impl<Status: fmt::Display> fmt::Debug for CallError<Status> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
@@ -127,26 +117,22 @@ pub struct MissingSymbol {
 
 impl MissingSymbol {
     /// The function, under its name in the vendor's manual.
-    #[inline]
     pub fn name(&self) -> &'static str {
         self.name
     }
 
     /// The library, such as `CUDA runtime 13`.
-    #[inline]
     pub fn library(&self) -> &'static str {
         self.exports.library.title
     }
 
     /// The version that the library reports. As `Api::version` does, this asks the library.
-    #[inline]
     pub fn version(&self) -> Version {
         self.version.get(self.exports.library)
     }
 }
 
 impl fmt::Display for MissingSymbol {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.version.known() {
             Some(version) => write!(f, "{}, version {version}, ", self.library())?,
@@ -158,7 +144,6 @@ impl fmt::Display for MissingSymbol {
 
 /// The same text, because this is what `unwrap` and a failing `main` show.
 impl fmt::Debug for MissingSymbol {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

@@ -1,5 +1,6 @@
 //! Why no library was loaded.
 
+use super::Entry;
 use crate::binary::Unfit;
 use std::cmp::Reverse;
 use std::error::Error;
@@ -22,6 +23,8 @@ pub enum LoadErrorKind {
     BadOverride,
     /// A driver or a runtime loaded, and has no device that it can use.
     NoDevice,
+    /// The program is linked statically, so it can load no library at all.
+    StaticProgram,
 }
 
 /// Why one attempt failed.
@@ -33,34 +36,28 @@ pub struct Reason {
 }
 
 impl Reason {
-    #[inline]
     pub fn new(kind: LoadErrorKind, text: impl Into<String>) -> Self {
         Self { kind, text: text.into() }
     }
 
-    #[inline]
     pub fn not_found(text: impl Into<String>) -> Self {
         Self::new(LoadErrorKind::NotFound, text)
     }
 
-    #[inline]
     pub fn wrong_version(text: impl Into<String>) -> Self {
         Self::new(LoadErrorKind::WrongVersion, text)
     }
 
-    #[inline]
     pub fn broken(text: impl Into<String>) -> Self {
         Self::new(LoadErrorKind::Broken, text)
     }
 
-    #[inline]
     pub fn untold_version(cause: String) -> Self {
         Self::broken(format!("cannot tell its version: {cause}"))
     }
 }
 
 impl From<Unfit> for Reason {
-    #[inline]
     fn from(unfit: Unfit) -> Self {
         match unfit {
             Unfit::AnotherLibrary { .. } => Self::broken(unfit.to_string()),
@@ -72,13 +69,12 @@ impl From<Unfit> for Reason {
 /// A place that was tried, and why that failed.
 pub type Attempt = (String, Reason);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Remedy {
     SetVariable,
-    CorrectOverride(&'static str),
+    CorrectOverride,
     OpenAnother,
     LoadFirst,
-    /// The caller's own advice.
     Text(&'static str),
 }
 
@@ -89,67 +85,88 @@ pub struct LoadError {
     library: &'static str,
     variable: &'static str,
     attempts: Vec<Attempt>,
-    remedy: Remedy,
+    kind: LoadErrorKind,
+    remedy: String,
 }
 
 impl LoadError {
-    #[inline]
-    pub(crate) fn new(
+    /// For a crate that chooses between libraries, when it could take none. `variable` is the one that
+    /// steers its choice. Each attempt is a place, the kind of its failure, and the reason for people.
+    pub fn new(
         library: &'static str,
         variable: &'static str,
-        attempts: Vec<Attempt>,
-        remedy: Remedy,
+        attempts: Vec<(String, LoadErrorKind, String)>,
+        remedy: String,
     ) -> Self {
-        Self { library, variable, attempts, remedy }
+        let kinds = || attempts.iter().map(|(_, kind, _)| *kind);
+        let wrong_override = kinds().find(|kind| *kind == LoadErrorKind::BadOverride);
+        let kind = wrong_override.or(kinds().max()).unwrap_or(LoadErrorKind::NotFound);
+        let attempts =
+            attempts.into_iter().map(|(place, kind, text)| (place, Reason { kind, text }));
+        Self { library, variable, attempts: attempts.collect(), kind, remedy }
+    }
+
+    pub(crate) fn of(entry: Entry, attempts: Vec<Attempt>, remedy: Remedy) -> Self {
+        let variable = entry.variable;
+        let kind = match remedy {
+            Remedy::CorrectOverride => Some(LoadErrorKind::BadOverride),
+            _ => attempts.iter().map(|(_, reason)| reason.kind).max(),
+        };
+        let searching = format!("call Api::load(), which searches and reads {variable}.");
+        let remedy = match remedy {
+            Remedy::SetVariable => format!("Install it, or set {variable} to its file or folder."),
+            Remedy::CorrectOverride => {
+                format!("{variable} overrides the search: correct it, or unset it.")
+            }
+            Remedy::OpenAnother => format!("Open the library's own file, or {searching}"),
+            Remedy::LoadFirst => format!("Outside a plugin, {searching}"),
+            Remedy::Text(advice) => advice.to_owned(),
+        };
+        let kind = kind.unwrap_or(LoadErrorKind::NotFound);
+        Self { library: entry.title, variable, attempts, kind, remedy }
     }
 
     /// What went wrong, for a program that decides by it.
-    #[inline]
     pub fn kind(&self) -> LoadErrorKind {
-        match self.remedy {
-            Remedy::CorrectOverride(_) => LoadErrorKind::BadOverride,
-            _ => self.furthest().map_or(LoadErrorKind::NotFound, |(_, reason)| reason.kind),
-        }
+        self.kind
+    }
+
+    /// What to do about it, in words for people. It is the last line that the error prints.
+    pub fn remedy(&self) -> &str {
+        &self.remedy
     }
 
     /// The library that was wanted, such as `CUDA runtime 13`.
-    #[inline]
     pub fn library(&self) -> &'static str {
         self.library
     }
 
     /// The variable that names the library's file or folder.
-    #[inline]
     pub fn variable(&self) -> &'static str {
         self.variable
     }
 
     /// Each place that was tried, with the reason that it failed, in words for people.
-    #[inline]
     pub fn attempts(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
         self.attempts.iter().map(|(place, reason)| (place.as_str(), reason.text.as_str()))
     }
 
-    /// The whole error in one line.
-    #[inline]
-    pub(crate) fn summary(&self) -> Reason {
-        let text = match self.furthest() {
-            Some((place, reason)) if self.kind() != LoadErrorKind::NotFound => {
+    /// The cause in one line: the attempt that got furthest.
+    pub fn summary(&self) -> String {
+        match self.furthest() {
+            Some((place, reason)) if self.kind != LoadErrorKind::NotFound => {
                 format!("{place}: {}", reason.text)
             }
             _ => format!("not found; {} can name it", self.variable),
-        };
-        Reason::new(self.kind(), text)
+        }
     }
 
     /// Of equals, the first.
-    #[inline]
     fn furthest(&self) -> Option<&Attempt> {
         self.attempts.iter().min_by_key(|(_, reason)| Reverse(reason.kind))
     }
 
     /// The attempts that got furthest, in the order in which they were made.
-    #[inline]
     fn shown(&self) -> impl Iterator<Item = &Attempt> {
         let mut indices: Vec<usize> = (0..self.attempts.len()).collect();
         indices.sort_by_key(|&index| Reverse(self.attempts[index].1.kind));
@@ -160,7 +177,6 @@ impl LoadError {
 }
 
 impl fmt::Display for LoadError {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "cannot load {}. Tried:", self.library())?;
         for (place, reason) in self.shown() {
@@ -169,30 +185,12 @@ impl fmt::Display for LoadError {
         if self.attempts.len() > MOST_ATTEMPTS_SHOWN {
             writeln!(f, "  and {} more", self.attempts.len() - MOST_ATTEMPTS_SHOWN)?;
         }
-        let variable = self.variable();
-        match self.remedy {
-            Remedy::SetVariable => {
-                write!(f, "Install it, or set {variable} to its file or folder.")
-            }
-            Remedy::CorrectOverride(wrong) => {
-                write!(f, "{wrong} overrides the search: correct it, or unset it.")
-            }
-            Remedy::OpenAnother => write!(
-                f,
-                "Open the library's own file, or call Api::load(), which searches and reads {variable}."
-            ),
-            Remedy::LoadFirst => write!(
-                f,
-                "Outside a plugin, call Api::load(), which searches and reads {variable}."
-            ),
-            Remedy::Text(advice) => f.write_str(advice),
-        }
+        f.write_str(&self.remedy)
     }
 }
 
 /// The same text, because this is what `unwrap` and a failing `main` show.
 impl fmt::Debug for LoadError {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

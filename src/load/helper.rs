@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 ///
 /// # Safety
 /// Whatever has the helper's name in the places of the search must be safe to load.
-#[inline]
 pub unsafe fn load(library: &Library, search: &Search) -> Result<(), Reason> {
     let names = match library.entry.helper {
         None => return Ok(()),
@@ -59,7 +58,6 @@ pub unsafe fn load(library: &Library, search: &Search) -> Result<(), Reason> {
 }
 
 /// Where the library would look by itself, and then beside it.
-#[inline]
 fn nearby(library: &Library, name: &str) -> Vec<PathBuf> {
     let mut files = library.module.loader_files(name);
     files.push(library.path.with_file_name(name));
@@ -69,7 +67,6 @@ fn nearby(library: &Library, name: &str) -> Vec<PathBuf> {
 
 /// # Safety
 /// The file must be safe to load.
-#[inline]
 unsafe fn open(file: &Path, library: &Library, search: &Search) -> Result<Module, String> {
     binary::identify(file, system::FORMAT, search.arch, "")?;
     // SAFETY: passed on to the caller.

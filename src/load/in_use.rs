@@ -10,7 +10,6 @@ static TAKEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// The runtime that the program works with, where several may be loaded.
 static RUNTIME: OnceLock<Entry> = OnceLock::new();
 
-#[inline]
 pub fn note_taken(library: &Library) {
     let mut taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
     if !taken.contains(&library.path) {
@@ -20,7 +19,6 @@ pub fn note_taken(library: &Library) {
 
 /// Of several copies of a library, the one that a search has taken comes first. Handles from one
 /// copy mean nothing to another.
-#[inline]
 pub fn put_taken_first(residents: &mut [Resident]) {
     let taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
     let rank = |resident: &Resident| taken.iter().position(|path| *path == resident.path);
@@ -28,7 +26,6 @@ pub fn put_taken_first(residents: &mut [Resident]) {
 }
 
 /// Has the libraries that go with a runtime follow this one.
-#[inline]
 pub fn settle_on(runtime: Entry) {
     RUNTIME.get_or_init(|| runtime);
 }
@@ -38,7 +35,6 @@ pub fn settle_on(runtime: Entry) {
 ///
 /// # Safety
 /// Whatever in the process defines the driver's functions must be the vendor's API.
-#[inline]
 pub unsafe fn runtime_major(entry: Entry) -> Option<u32> {
     let runtime = entry.runtime?;
     let settled = RUNTIME.get().filter(|settled| settled.marker == runtime.marker);
@@ -47,7 +43,6 @@ pub unsafe fn runtime_major(entry: Entry) -> Option<u32> {
     settled.map(|settled| settled.newest_major).or_else(|| first_major(runtime)).or_else(of_driver)
 }
 
-#[inline]
 fn first_major(runtime: Entry) -> Option<u32> {
     residents(runtime.marker).into_iter().find_map(|resident| {
         match names::major(runtime, &resident.identity.name?, cfg!(windows)) {

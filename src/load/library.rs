@@ -25,7 +25,6 @@ impl Library {
     ///
     /// # Safety
     /// What `module` exports under the library's names must be the vendor's API.
-    #[inline]
     pub(super) unsafe fn new(
         entry: Entry,
         module: Module,
@@ -49,7 +48,6 @@ impl Library {
 
     /// Plugins written in C look in the global scope. A library goes there only once it has been
     /// accepted, so that they never bind to one that was refused.
-    #[inline]
     pub(super) fn offered_to_plugins(self) -> Self {
         if self.entry.hosts_plugins {
             Module::make_global(&self.path);
@@ -58,24 +56,20 @@ impl Library {
     }
 
     /// Has each function that a hook layer wraps go through that layer, as a linked call would.
-    #[inline]
     pub(super) fn behind_its_layers(self) -> Self {
         let layers = self.entry.has_layers.then(|| Layers::before(self.entry, &self.path));
         Self { layers, ..self }
     }
 
-    #[inline]
     pub fn version(&self) -> Version {
         self.version.get(self.entry)
     }
 
-    #[inline]
     pub fn major(&self) -> u32 {
         self.version.major()
     }
 
     /// The address of the first of `symbols` that exists. If none does, it is null and `name` is missing.
-    #[inline]
     pub fn resolve(&mut self, name: &'static str, symbols: &[&str]) -> *const c_void {
         symbols.iter().find_map(|symbol| self.address(symbol)).unwrap_or_else(|| {
             self.missing.push(name);
@@ -83,20 +77,15 @@ impl Library {
         })
     }
 
-    #[inline]
     pub fn address(&self, symbol: &str) -> Option<*const c_void> {
         let own = exported(&self.module, &self.companion, symbol)?;
         Some(self.layers.as_ref().and_then(|layers| layers.address(symbol)).unwrap_or(own))
     }
 
-    #[inline]
     pub fn symbol(&self, name: &CStr) -> Option<NonNull<c_void>> {
         NonNull::new(self.address(name.to_str().ok()?)?.cast_mut())
     }
 
-    /// Inlined, so that callers see it never gives `Ok`'s bit pattern and need not test for that.
-    #[cold]
-    #[inline]
     pub fn lacks(&self, exports: &'static Exports, name: &'static str) -> MissingSymbol {
         MissingSymbol { exports, name, version: self.version }
     }
@@ -104,7 +93,6 @@ impl Library {
 
 /// Calls nothing, so it has only the major.
 impl fmt::Debug for Library {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Api")
             .field("path", &self.path)
@@ -114,7 +102,6 @@ impl fmt::Debug for Library {
     }
 }
 
-#[inline]
 fn exported(module: &Module, companion: &Option<Module>, symbol: &str) -> Option<*const c_void> {
     module.address(symbol).or_else(|| companion.as_ref()?.address(symbol))
 }

@@ -6,6 +6,7 @@
 mod attempts;
 mod call_error;
 mod error;
+mod finder;
 mod helper;
 mod in_use;
 mod library;
@@ -16,16 +17,15 @@ mod version;
 
 pub use call_error::{CallError, Exports, MissingSymbol};
 pub use error::{Attempt, LoadError, LoadErrorKind, Reason, Remedy};
-#[allow(unused_imports)]
-pub use in_use::settle_on;
+pub use finder::Finder;
 pub use library::Library;
 
 use crate::binary::Identity;
 use crate::catalogue;
-use crate::search::{Goal, Place, Search, names};
+use crate::search::{Goal, Search, names};
 use attempts::Attempts;
 use std::env;
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -45,7 +45,6 @@ pub struct Resident {
 
 impl Resident {
     /// Whether its file or its soname has the library's name.
-    #[inline]
     fn is_named_as(&self, entry: Entry) -> bool {
         let file_name = self.path.file_name().and_then(|name| name.to_str());
         let mut names = file_name.into_iter().chain(self.identity.name.as_deref());
@@ -67,7 +66,6 @@ pub fn keep<T>(
 
 /// # Safety
 /// As for `Api::load`.
-#[inline]
 pub unsafe fn search(entry: Entry) -> Result<Library, LoadError> {
     // SAFETY: passed on to the caller.
     unsafe { search_for_runtime(entry, in_use::runtime_major(entry)) }
@@ -77,7 +75,6 @@ pub unsafe fn search(entry: Entry) -> Result<Library, LoadError> {
 ///
 /// # Safety
 /// As for `Api::load`.
-#[inline]
 pub unsafe fn search_for_runtime(entry: Entry, major: Option<u32>) -> Result<Library, LoadError> {
     let search = this_machine(major);
     // SAFETY: passed on to the caller.
@@ -85,7 +82,7 @@ pub unsafe fn search_for_runtime(entry: Entry, major: Option<u32>) -> Result<Lib
     let remedy = match search.get(entry.variable) {
         Some(named) => {
             attempts.named(Path::new(&named));
-            Remedy::CorrectOverride(entry.variable)
+            Remedy::CorrectOverride
         }
         None => {
             search.find(&entry.places, Goal::Load, &mut |place| attempts.place(place));
@@ -93,23 +90,39 @@ pub unsafe fn search_for_runtime(entry: Entry, major: Option<u32>) -> Result<Lib
         }
     };
     let library = attempts.finish(remedy)?;
+    // SAFETY: passed on to the caller.
+    unsafe { load_its_driver(entry) }?;
     in_use::note_taken(&library);
     Ok(library.offered_to_plugins().behind_its_layers())
 }
 
 /// # Safety
 /// As for `Api::open`.
-#[inline]
 pub unsafe fn open(entry: Entry, file: &Path) -> Result<Library, LoadError> {
     // SAFETY: passed on to the caller.
     let mut attempts = unsafe { Attempts::new(entry, this_machine(None)) }?;
     attempts.file(&absolute(file));
-    attempts.finish(Remedy::OpenAnother).map(Library::offered_to_plugins)
+    let library = attempts.finish(Remedy::OpenAnother)?;
+    // SAFETY: passed on to the caller.
+    unsafe { load_its_driver(entry) }?;
+    Ok(library.offered_to_plugins())
+}
+
+/// A runtime opens its driver by the bare name, and so gets the one that is loaded already. Without a
+/// driver it still loads, and its calls say what is missing.
+///
+/// # Safety
+/// As for the driver's `Api::load`.
+unsafe fn load_its_driver(runtime: Entry) -> Result<(), LoadError> {
+    // SAFETY: passed on to the caller.
+    match runtime.opens.map(|driver| unsafe { search(driver) }) {
+        Some(Err(error)) if error.kind() == LoadErrorKind::BadOverride => Err(error),
+        _ => Ok(()),
+    }
 }
 
 /// # Safety
 /// As for `Api::from_process`.
-#[inline]
 pub unsafe fn in_process(entry: Entry) -> Result<Library, LoadError> {
     // SAFETY: passed on to the caller.
     let mut attempts = unsafe { Attempts::new(entry, this_machine(None)) }?.loading_nothing();
@@ -117,37 +130,12 @@ pub unsafe fn in_process(entry: Entry) -> Result<Library, LoadError> {
     attempts.finish(Remedy::LoadFirst).map(Library::behind_its_layers)
 }
 
-/// The first file in the search that has the library's own name. Loads nothing.
-#[inline]
-pub fn first_file(entry: Entry) -> Option<PathBuf> {
-    let search = this_machine(None);
-    let name = entry.files[0].versioned(search.windows);
-    let within = |folders: Vec<PathBuf>| {
-        folders.iter().map(|folder| folder.join(name)).find(|file| file.exists())
-    };
-    if let Some(named) = search.get(entry.variable).map(PathBuf::from) {
-        return within(search.override_folders(&named, &entry.places, Goal::Load)).or(Some(named));
-    }
-    let mut found = None;
-    search.find(&entry.places, Goal::Load, &mut |place| {
-        found = match place {
-            Place::Process => None,
-            Place::SystemLoader => system::loader_files(name).into_iter().next(),
-            Place::Folders { folders, .. } => within(folders),
-        };
-        found.is_some()
-    });
-    found
-}
-
 /// Every library in this process that defines `function`, of whatever version, in the order in
 /// which they were loaded. Runs none of them.
-#[inline]
 pub fn residents(function: &str) -> Vec<Resident> {
     system::residents(function).unwrap_or_default()
 }
 
-#[inline]
 pub fn this_machine(runtime_major: Option<u32>) -> Search<'static> {
     Search {
         variable: &|name| env::var_os(name),
@@ -159,17 +147,7 @@ pub fn this_machine(runtime_major: Option<u32>) -> Search<'static> {
     }
 }
 
-/// A file's name as a C API takes it.
-#[inline]
-pub fn path_of(name: &CStr) -> PathBuf {
-    #[cfg(unix)]
-    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name.to_bytes()).into();
-    #[cfg(not(unix))]
-    return name.to_string_lossy().into_owned().into();
-}
-
 /// The system's loader would search for a bare name.
-#[inline]
 fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| Path::new(".").join(path))
 }

@@ -22,7 +22,6 @@ impl VersionSource {
     ///
     /// # Safety
     /// `call` must be the address of the vendor's version call, if the library has one.
-    #[inline]
     pub unsafe fn of_major(call: Option<*const c_void>, file: &Path, major: u32) -> Self {
         let named = in_file_name(file).filter(|version| version.major == major && call.is_none());
         Self {
@@ -36,7 +35,6 @@ impl VersionSource {
     ///
     /// # Safety
     /// As for `of_major`.
-    #[inline]
     pub unsafe fn asked(entry: Entry, call: Option<*const c_void>) -> Result<Self, String> {
         let name = entry.version_call.name().ok_or("its soname has no major")?;
         let address = call.ok_or_else(|| format!("{name} is missing"))?;
@@ -46,7 +44,6 @@ impl VersionSource {
         Ok(Self { call: 0, known, is_exact: true })
     }
 
-    #[inline]
     pub fn get(self, entry: Entry) -> Version {
         if self.call == 0 {
             return self.known;
@@ -57,12 +54,10 @@ impl VersionSource {
     }
 
     /// The whole version, if that needs no call.
-    #[inline]
     pub fn known(self) -> Option<Version> {
         self.is_exact.then_some(self.known)
     }
 
-    #[inline]
     pub fn major(self) -> u32 {
         self.known.major
     }
@@ -70,7 +65,6 @@ impl VersionSource {
 
 /// # Safety
 /// `address` must be that of a function which `call` describes.
-#[inline]
 unsafe fn ask(call: VersionCall, address: *const c_void) -> Result<Version, String> {
     type Address = *const c_void;
     type Plain = unsafe extern "C" fn() -> usize;
@@ -106,7 +100,6 @@ unsafe fn ask(call: VersionCall, address: *const c_void) -> Result<Version, Stri
     }
 }
 
-#[inline]
 fn in_file_name(file: &Path) -> Option<Version> {
     let real = file.canonicalize().ok()?;
     let name = real.file_name()?.to_str()?;

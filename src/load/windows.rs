@@ -1,7 +1,7 @@
 //! The dynamic loader of Windows, where a handle reaches only its own file's exports.
 
 use super::{Entry, Resident};
-use crate::binary::{self, Format, Identity, pe};
+use crate::binary::{self, Format, Identity};
 use crate::catalogue::{FileNames, Places};
 use crate::search::{Goal, Search, expand};
 use libloading::os::windows::{
@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 pub const IS_SUPPORTED: bool = cfg!(target_pointer_width = "64");
-pub const FORMAT: Format = pe::identify;
+pub const FORMAT: Format = Format::Pe;
 
 const LONGEST_PATH: usize = 32_768;
 /// From a wheel's DLL up to `site-packages`, at the most.
@@ -35,6 +35,11 @@ unsafe extern "system" {
     fn RemoveDllDirectory(cookie: *mut c_void) -> i32;
 }
 
+/// Every program here can load a DLL.
+pub fn is_statically_linked() -> bool {
+    false
+}
+
 /// A handle that is never closed.
 pub struct Module(ManuallyDrop<Library>);
 
@@ -44,7 +49,6 @@ impl Module {
     ///
     /// # Safety
     /// The file and those dependencies must be safe to load.
-    #[inline]
     pub unsafe fn open(file: &Path, entry: Entry, search: &Search) -> Result<Self, String> {
         // SAFETY: passed on to the caller.
         let open = |folders: &[PathBuf]| unsafe { open_with(file, folders) };
@@ -64,40 +68,33 @@ impl Module {
 
     /// # Safety
     /// None is needed here, where taking a handle runs nothing.
-    #[inline]
     pub unsafe fn of(resident: &Resident) -> Option<Self> {
         Self::already_loaded(&resident.name)
     }
 
     /// It came in as a dependency of the library.
-    #[inline]
     pub fn companion(names: &FileNames) -> Option<Self> {
         Self::already_loaded(names.dll.as_ref())
     }
 
-    #[inline]
     fn already_loaded(name: &Path) -> Option<Self> {
         Library::open_already_loaded(name).ok().map(|library| Self(ManuallyDrop::new(library)))
     }
 
     /// # Safety
     /// As for `of`.
-    #[inline]
     pub unsafe fn is_loaded(name: &str) -> bool {
         Self::already_loaded(name.as_ref()).is_some()
     }
 
     /// The files that the system's loader may pick when this library opens `name`.
-    #[inline]
     pub fn loader_files(&self, name: &str) -> Vec<PathBuf> {
         loader_files(name)
     }
 
     /// Windows has no global scope: a plugin imports from its host's library by name.
-    #[inline]
     pub fn make_global(_: &Path) {}
 
-    #[inline]
     pub fn address(&self, symbol: &str) -> Option<*const c_void> {
         address(&self.0, symbol)
     }
@@ -107,12 +104,10 @@ impl Module {
 pub struct Layers;
 
 impl Layers {
-    #[inline]
     pub fn before(_: Entry, _: &Path) -> Self {
         Self
     }
 
-    #[inline]
     pub fn address(&self, _: &str) -> Option<*const c_void> {
         None
     }
@@ -122,7 +117,6 @@ impl Layers {
 ///
 /// # Safety
 /// As for `Module::open`.
-#[inline]
 unsafe fn open_with(file: &Path, folders: &[PathBuf]) -> Result<Library, libloading::Error> {
     let add = |folder: &PathBuf| {
         let wide: Vec<u16> = folder.as_os_str().encode_wide().chain([0]).collect();
@@ -141,7 +135,6 @@ unsafe fn open_with(file: &Path, folders: &[PathBuf]) -> Result<Library, libload
     library
 }
 
-#[inline]
 fn dependency_wheels(file: &Path, places: &Places, search: &Search) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for above in file.ancestors().take(WHEEL_DEPTH) {
@@ -155,7 +148,6 @@ fn dependency_wheels(file: &Path, places: &Places, search: &Search) -> Vec<PathB
 }
 
 /// The files that the system's loader may pick for a name, so that they can be judged first.
-#[inline]
 pub fn loader_files(name: &str) -> Vec<PathBuf> {
     let beside = env::current_exe().ok().map(|program| program.with_file_name(name));
     let system = env::var_os("SystemRoot").map(|root| Path::new(&root).join("System32").join(name));
@@ -163,7 +155,6 @@ pub fn loader_files(name: &str) -> Vec<PathBuf> {
 }
 
 /// Handles to the files are closed again, so that their owners can still unload them.
-#[inline]
 pub fn residents(function: &str) -> Result<Vec<Resident>, String> {
     let defining = |(rank, handle): (usize, isize)| {
         let path = file_of(handle)?;
@@ -178,13 +169,11 @@ pub fn residents(function: &str) -> Result<Vec<Resident>, String> {
     Ok(handles.into_iter().enumerate().filter_map(defining).collect())
 }
 
-#[inline]
 fn address(library: &Library, symbol: &str) -> Option<*const c_void> {
     // SAFETY: only the address is read.
     unsafe { library.get::<*const c_void>(symbol.as_bytes()) }.ok().map(|address| *address)
 }
 
-#[inline]
 fn file_of(handle: isize) -> Option<PathBuf> {
     let mut name = vec![0; LONGEST_PATH];
     // SAFETY: the buffer has that capacity, and a stale handle only makes the call fail.
@@ -192,7 +181,6 @@ fn file_of(handle: isize) -> Option<PathBuf> {
     (length != 0).then(|| OsString::from_wide(&name[..length as usize]).into())
 }
 
-#[inline]
 fn loaded_handles() -> io::Result<Vec<isize>> {
     // The call fails now and then while another thread loads a library.
     let mut handles = vec![0_isize; 256];

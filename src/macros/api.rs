@@ -16,6 +16,9 @@ macro_rules! api {
 
         #[cfg(feature = "load")]
         impl Api {
+            /// Tells where the library and its headers are, without loading it.
+            pub const FINDER: $crate::Finder = $crate::Finder(BINDING);
+
             /// Searches for the library, and keeps a success for the life of the process.
             ///
             /// Prefer this in a program or a library that must also start where the SDK is absent.
@@ -30,14 +33,24 @@ macro_rules! api {
             /// # Safety
             ///
             /// Loading runs a library's initialisers. Whatever lies under the library's name in
-            /// those places must be the vendor's, of any version.
-            #[inline]
+            /// those places must be the vendor's, of any version. A CUDA runtime also loads the driver.
             pub unsafe fn load() -> Result<&'static Self, $crate::LoadError> {
                 static KEPT: std::sync::OnceLock<Api> = std::sync::OnceLock::new();
                 $crate::load::keep(&KEPT, || {
                     // SAFETY: passed on to the caller.
                     unsafe { $crate::load::search(EXPORTS.library) }.map(Self::new)
                 })
+            }
+
+            /// As [`Api::load`], for a library that goes with a runtime, such as a compiler. It fits the
+            /// runtime of this major, whichever is in use. It searches anew on each call.
+            ///
+            /// # Safety
+            ///
+            /// As for [`Api::load`].
+            pub unsafe fn load_for_runtime(major: u32) -> Result<Self, $crate::LoadError> {
+                // SAFETY: passed on to the caller.
+                unsafe { $crate::load::search_for_runtime(EXPORTS.library, Some(major)) }.map(Self::new)
             }
 
             /// Loads that file and no other copy. A relative path starts at the working folder.
@@ -63,7 +76,6 @@ macro_rules! api {
             /// # Safety
             ///
             /// Whatever in the process defines the library's functions must be the vendor's API.
-            #[inline]
             pub unsafe fn from_process() -> Result<&'static Self, $crate::LoadError> {
                 static KEPT: std::sync::OnceLock<Api> = std::sync::OnceLock::new();
                 $crate::load::keep(&KEPT, || {
@@ -77,26 +89,22 @@ macro_rules! api {
             /// This calls the library. For HIP that starts the runtime, after which the process
             /// must not fork. Where the library will not say, as CUDA 13 on Windows with no driver,
             /// it is the file's major and zeroes.
-            #[inline]
             pub fn version(&self) -> $crate::Version {
                 self.library.version()
             }
 
             /// The library's file.
-            #[inline]
             pub fn path(&self) -> &std::path::Path {
                 &self.library.path
             }
 
             /// The functions and data of this module that the library lacks.
-            #[inline]
             pub fn missing(&self) -> impl ExactSizeIterator<Item = &'static str> + '_ {
                 self.library.missing.iter().copied()
             }
 
             /// The address of anything that the library exports, for what this module does not
             /// bind. It stays valid for the life of the process.
-            #[inline]
             pub fn symbol(
                 &self,
                 name: &core::ffi::CStr,
@@ -104,7 +112,6 @@ macro_rules! api {
                 self.library.symbol(name)
             }
 
-            #[inline]
             fn new(mut library: $crate::load::Library) -> Self {
                 // SAFETY: the library, which is never unloaded, is of the major that has these types.
                 let table = unsafe { Table::of(&mut |name| library.resolve(name, EXPORTS.symbols(&name))) };
@@ -118,7 +125,6 @@ macro_rules! api {
         unsafe impl Sync for Api {}
 
         impl core::fmt::Debug for Api {
-            #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 self.library.fmt(f)
             }

@@ -89,11 +89,8 @@ macro_rules! raw_enum {
     }) => {
         $($attribute)*
         #[repr(transparent)]
-        #[derive(PartialEq, Hash, Default)]
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
         pub struct $name(pub $repr);
-
-        copy!($name);
-        impl Eq for $name {}
 
         impl $name {
             $($(#[doc = $doc])* pub const $enumerator: Self = Self($value);)*
@@ -102,14 +99,13 @@ macro_rules! raw_enum {
         }
 
         impl core::fmt::Debug for $name {
-            #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                $crate::enum_names::print(self.0, stringify!($($enumerator)*), &[$($value),*], f)
+                const NAMES: &[($repr, &str)] = &[$(($value, stringify!($enumerator))),*];
+                $crate::enum_names::print(self.0, NAMES, f)
             }
         }
 
         impl core::fmt::Display for $name {
-            #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 core::fmt::Debug::fmt(self, f)
             }
@@ -154,14 +150,6 @@ macro_rules! rust_enum {
             $(@$($others)*)?
         }
         $(pub use self::$name as $alias;)*
-
-        // What the derive prints, without a third `match` over the variants.
-        impl core::fmt::Debug for $name {
-            #[inline]
-            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                f.write_str(self.as_str())
-            }
-        }
     };
 
     // With names in Rust's style.
@@ -170,7 +158,7 @@ macro_rules! rust_enum {
         $(@$($others:tt)*)?
     }) => {
         rust_enum! {
-            @define [$($attribute)* #[doc(alias = $c_name)] #[derive(Debug)]] $name $raw($repr)
+            @define [$($attribute)* #[doc(alias = $c_name)]] $name $raw($repr)
             {$(
                 [$(#[doc = $doc])* #[doc = concat!("\n\n`", stringify!($enumerator), "` in C.")]]
                 $variant $enumerator $value $text,
@@ -186,11 +174,8 @@ macro_rules! rust_enum {
     ) => {
         $($attribute)*
         #[repr($repr)]
-        #[derive(PartialEq, PartialOrd, Ord, Hash)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum $name { $($($doc)* $variant = $value,)* }
-
-        copy!($name);
-        impl Eq for $name {}
 
         impl $name {
             /// Every variant, in the header's order.
@@ -205,7 +190,6 @@ macro_rules! rust_enum {
             }
 
             /// The enumerator's name in C, or Triton's own string for it. Calls no library.
-            #[inline]
             pub const fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $text,)* }
             }
@@ -256,7 +240,6 @@ macro_rules! rust_enum {
         }
 
         impl core::fmt::Display for $name {
-            #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 f.pad(self.as_str())
             }
@@ -264,10 +247,26 @@ macro_rules! rust_enum {
 
         impl core::str::FromStr for $name {
             type Err = $crate::ParseEnumError;
-            #[inline]
             fn from_str(text: &str) -> Result<Self, $crate::ParseEnumError> {
-                let names = stringify!($($enumerator)* $($variant)* $($($repeat)*)?);
-                $crate::enum_names::parse(text, names, Self::ALL, &[$($(Self::$first),*)?], Self::as_str)
+                const SPELLINGS: &[(&[&str], $name)] = &[
+                    $((&[$text, stringify!($enumerator), stringify!($variant)], $name::$variant),)*
+                    $($((&[stringify!($repeat)], $name::$first),)*)?
+                ];
+                $crate::enum_names::parse(text, stringify!($name), SPELLINGS)
+            }
+        }
+    };
+}
+
+/// The statuses that report each kind of failure.
+macro_rules! failures {
+    (of $status:ident; $($kind:ident: $($name:ident)*;)*) => {
+        impl $crate::Status for raw::$status {
+            fn failure_kind(self) -> $crate::FailureKind {
+                match self {
+                    $($(Self::$name => $crate::FailureKind::$kind,)*)*
+                    _ => $crate::FailureKind::Other,
+                }
             }
         }
     };

@@ -30,8 +30,11 @@ macro_rules! functions {
         }
 
         #[cfg(feature = "load")]
+        const BINDING: &$crate::catalogue::Binding = &$crate::catalogue::$library;
+
+        #[cfg(feature = "load")]
         static EXPORTS: $crate::load::Exports = $crate::load::Exports {
-            library: &$crate::catalogue::$library.library,
+            library: &BINDING.library,
             renamed: &[$($((stringify!($name), &$symbols),)?)*],
         };
 
@@ -57,18 +60,17 @@ macro_rules! functions {
 
 /// A struct with a field for each export of a library, which is `None` where the library lacks it.
 macro_rules! table {
-    ($visibility:vis struct $table:ident { $($name:ident: $ty:ty,)* }) => {
-        $visibility struct $table {
-            $($visibility $name: Option<$ty>,)*
+    (struct $table:ident { $($name:ident: $ty:ty,)* }) => {
+        struct $table {
+            $($name: Option<$ty>,)*
         }
 
         impl $table {
             /// # Safety
             /// For each field's name, `address` must give null, or what has that field's type for
             /// the life of the process.
-            #[inline]
             #[allow(clippy::missing_transmute_annotations)]
-            $visibility unsafe fn of(
+            unsafe fn of(
                 address: &mut dyn FnMut(&'static str) -> *const core::ffi::c_void,
             ) -> Self {
                 // SAFETY: passed on to the caller, and null is `None`.
@@ -83,14 +85,13 @@ macro_rules! method {
         $($attribute)*
         #[inline]
         pub unsafe fn $name(&self, $($parameter: $ty),*) -> Result<(), $crate::CallError<$status>> {
-            let status = match self.table.$name {
-                // SAFETY: the library is of this major, and the caller vouches for the rest.
-                Some(function) => Some(unsafe { function($($parameter),*) }),
-                None => None,
+            let Some(function) = self.table.$name else {
+                return Err($crate::CallError::new(&EXPORTS, stringify!($name), None));
             };
-            match status {
-                Some(status) if status.0 == 0 => Ok(()),
-                _ => Err($crate::CallError::new(&EXPORTS, stringify!($name), status)),
+            // SAFETY: the library is of this major, and the caller vouches for the rest.
+            match unsafe { function($($parameter),*) } {
+                status if status.0 == 0 => Ok(()),
+                status => Err($crate::CallError::new(&EXPORTS, stringify!($name), Some(status))),
             }
         }
     };

@@ -32,13 +32,6 @@ macro_rules! records {
     )*};
 }
 
-/// For the types that only `portable`'s adapters see. `Debug` is the dearest part to compile.
-macro_rules! private_records {
-    (() $($attributes:tt $keyword:ident $name:ident [] [] [] $fields:tt)*) => {$(
-        record! { $attributes $keyword $name $fields }
-    )*};
-}
-
 macro_rules! printed_record {
     ($attributes:tt union $($rest:tt)*) => { printed_record! { @by_name $attributes union $($rest)* } };
     ($attributes:tt unnamed_union $($rest:tt)*) => {
@@ -49,7 +42,6 @@ macro_rules! printed_record {
 
         impl core::fmt::Debug for $name {
             /// The name only: which member is in use is not known here.
-            #[inline]
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                 f.write_str(concat!(stringify!($name), " { .. }"))
             }
@@ -71,13 +63,11 @@ macro_rules! record {
     }) => {
         $($attribute)*
         #[repr(C)]
+        #[derive(Clone, Copy)]
         pub struct $name { $($(#[$doc])* $visibility $field: $ty,)* }
-
-        copy!($name);
 
         impl Default for $name {
             /// All bytes zero, but that each extent of a `dim3` is 1, as in C++.
-            #[inline]
             fn default() -> Self {
                 // SAFETY: fields are numbers, raw enums, raw pointers and optional callbacks.
                 #[allow(unused_mut)]
@@ -92,13 +82,11 @@ macro_rules! record {
     }) => {
         $($attribute)*
         #[repr(C)]
+        #[derive(Clone, Copy)]
         pub union $name { $($(#[$doc])* $visibility $field: $ty,)* }
-
-        copy!($name);
 
         impl Default for $name {
             /// All bytes zero.
-            #[inline]
             fn default() -> Self {
                 // SAFETY: members are numbers, raw enums, raw pointers and optional callbacks.
                 unsafe { core::mem::zeroed() }

@@ -21,7 +21,6 @@ const WINDOWS_LIBRARY_FOLDERS: Names = &["bin/{windows}", "bin/{arch}", "bin", "
 
 impl Search<'_> {
     /// The folders that an override stands for: the one it names, then those of an installation.
-    #[inline]
     pub fn override_folders(&self, named: &Path, places: &Places, goal: Goal) -> Vec<PathBuf> {
         let as_named = Search { cross_from: None, ..*self };
         let mut folders = Vec::new();
@@ -37,7 +36,6 @@ impl Search<'_> {
     }
 
     /// The usual folders, the vendor's own, and last the root itself.
-    #[inline]
     pub fn add_folders(&self, root: &Path, places: &Places, goal: Goal, to: &mut Vec<PathBuf>) {
         let (usual, own) = match goal {
             Goal::Headers => (INCLUDE_FOLDERS, places.include_folders),
@@ -56,7 +54,6 @@ impl Search<'_> {
     }
 
     /// A cross build takes only folders that are named for an architecture other than the host's.
-    #[inline]
     fn target_folders(&self, root: &Path, pattern: &str) -> Vec<PathBuf> {
         match self.cross_from {
             Some(host_arch) if host_arch == self.arch || !pattern.contains('{') => Vec::new(),
@@ -65,7 +62,6 @@ impl Search<'_> {
     }
 
     /// Of several, the one that is named for the major of the runtime in use comes first.
-    #[inline]
     pub fn matching_folders(&self, root: &Path, pattern: &str) -> Vec<PathBuf> {
         let (server, windows) = match self.arch {
             "aarch64" => ("sbsa", "arm64"),
@@ -81,7 +77,6 @@ impl Search<'_> {
     }
 
     /// The files in `folder` that may be this library, of any version, the likeliest first.
-    #[inline]
     pub fn library_files(&self, folder: &Path, library: &Library) -> Vec<PathBuf> {
         let mut files = entries(folder, &|name| names::is_of(library, name, self.windows));
         for names in library.files.iter().rev() {
@@ -96,14 +91,12 @@ impl Search<'_> {
 }
 
 /// Whether there is a path of that name.
-#[inline]
 fn put_first(paths: &mut [PathBuf], name: &str) -> bool {
     let index = paths.iter().position(|path| path.ends_with(name));
     index.inspect(|&index| paths[..=index].rotate_right(1)).is_some()
 }
 
 /// Why nothing was seen in these places, if one of them could not be looked into.
-#[inline]
 pub fn obstacle(roots: &[PathBuf], folders: &[PathBuf]) -> Option<String> {
     for paths in [roots, folders] {
         for path in paths {
@@ -119,7 +112,6 @@ pub fn obstacle(roots: &[PathBuf], folders: &[PathBuf]) -> Option<String> {
     None
 }
 
-#[inline]
 pub fn expand_all(base: &Path, patterns: &[&str]) -> Vec<PathBuf> {
     let mut matches = Vec::new();
     for pattern in patterns {
@@ -129,7 +121,6 @@ pub fn expand_all(base: &Path, patterns: &[&str]) -> Vec<PathBuf> {
 }
 
 /// The folders below `base` that match; a component that ends in `*` matches any ending.
-#[inline]
 pub fn expand(base: &Path, pattern: &str) -> Vec<PathBuf> {
     if pattern.is_empty() {
         return if base.is_dir() { vec![base.to_owned()] } else { Vec::new() };
@@ -146,7 +137,6 @@ pub fn expand(base: &Path, pattern: &str) -> Vec<PathBuf> {
 }
 
 /// A name without numbers comes first, being the user's default; then the highest version.
-#[inline]
 fn entries(folder: &Path, wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
     let Ok(listing) = fs::read_dir(folder) else { return Vec::new() };
     let names = listing.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
@@ -156,7 +146,6 @@ fn entries(folder: &Path, wanted: &dyn Fn(&str) -> bool) -> Vec<PathBuf> {
 }
 
 /// The name's numbers at one width, so that text order is version order, and then the name.
-#[inline]
 fn version_key(name: &str) -> String {
     let mut key = String::new();
     for number in name.split(|c: char| !c.is_ascii_digit()) {

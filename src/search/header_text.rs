@@ -4,7 +4,6 @@ use crate::catalogue::VersionMacros;
 use crate::version::Version;
 
 /// The error is the macro that is missing.
-#[inline]
 pub fn header_version(text: &str, macros: &VersionMacros) -> Result<Version, String> {
     let required = |name: &str| number_defined_as(text, name).ok_or_else(|| name.to_owned());
     Ok(match macros {
@@ -17,7 +16,6 @@ pub fn header_version(text: &str, macros: &VersionMacros) -> Result<Version, Str
     })
 }
 
-#[inline]
 fn number_defined_as(text: &str, name: &str) -> Option<u32> {
     text.lines().filter(|line| line.contains(name)).find_map(|line| {
         match identifiers(line).collect::<Vec<_>>()[..] {
@@ -28,7 +26,6 @@ fn number_defined_as(text: &str, name: &str) -> Option<u32> {
 }
 
 /// The identifiers and numbers in a piece of C.
-#[inline]
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

@@ -62,20 +62,17 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     /// A variable's value; empty counts as unset.
-    #[inline]
     pub fn get(&self, name: &str) -> Option<OsString> {
         let value = (self.variable)(name)?;
         if value.is_empty() { None } else { Some(value) }
     }
 
     /// Visits the places in order, until `visit` returns true. It starts when no override is set.
-    #[inline]
     pub fn find(&self, places: &Places, goal: Goal, visit: &mut dyn FnMut(Place) -> bool) {
         Walk { search: self, places, goal, visit }.all();
     }
 
     /// Relative entries are dropped, so that the working folder is never searched.
-    #[inline]
     pub fn absolute_paths(&self, name: &str) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         for path in env::split_paths(&self.get(name).unwrap_or_default()) {
@@ -97,7 +94,6 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// The order of the search: what the user named comes before what the system has.
-    #[inline]
     fn all(&mut self) -> Option<()> {
         if self.goal == Goal::Load {
             self.offer(Place::Process)?;
@@ -110,7 +106,6 @@ impl Walk<'_> {
         self.sysroot()
     }
 
-    #[inline]
     fn variables(&mut self, names: Names) -> Option<()> {
         for name in names {
             for root in self.search.absolute_paths(name) {
@@ -120,7 +115,6 @@ impl Walk<'_> {
         Some(())
     }
 
-    #[inline]
     fn environments(&mut self) -> Option<()> {
         for name in ENVIRONMENTS {
             for prefix in self.search.absolute_paths(name) {
@@ -135,7 +129,6 @@ impl Walk<'_> {
     }
 
     /// The loader itself where it can be asked, and else the variables that it or the linker reads.
-    #[inline]
     fn system_loader(&mut self) -> Option<()> {
         let variables: Names = match self.goal {
             _ if self.search.cross_from.is_some() => &[],
@@ -157,7 +150,6 @@ impl Walk<'_> {
         Some(())
     }
 
-    #[inline]
     fn standard_roots(&mut self) -> Option<()> {
         if self.search.windows {
             for base in self.search.absolute_paths("ProgramFiles") {
@@ -170,7 +162,6 @@ impl Walk<'_> {
     }
 
     /// Libraries only: nobody chose these wheels, so their headers must not change a build.
-    #[inline]
     fn inactive_wheels(&mut self) -> Option<()> {
         let search = self.search;
         if self.goal == Goal::Headers {
@@ -198,7 +189,6 @@ impl Walk<'_> {
     }
 
     /// All that a sysroot holds is for the target, so it is searched as that machine would be.
-    #[inline]
     fn sysroot(&mut self) -> Option<()> {
         if self.search.cross_from.is_none() || self.search.file_system_root == Path::new("/") {
             return Some(());
@@ -207,7 +197,6 @@ impl Walk<'_> {
         Walk { search, visit: self.visit, ..*self }.all()
     }
 
-    #[inline]
     fn roots_below(&mut self, base: &Path, patterns: Names) -> Option<()> {
         for pattern in patterns {
             let mut roots = expand(base, pattern);
@@ -223,13 +212,11 @@ impl Walk<'_> {
     }
 
     /// One installation, and then those that lie within it.
-    #[inline]
     fn root(&mut self, origin: String, root: PathBuf) -> Option<()> {
         self.installation(origin, vec![root.clone()])?;
         self.nested_roots(&root)
     }
 
-    #[inline]
     fn nested_roots(&mut self, outer: &Path) -> Option<()> {
         for root in expand_all(outer, self.places.nested_roots) {
             self.installation(root.display().to_string(), vec![root])?;
@@ -237,7 +224,6 @@ impl Walk<'_> {
         Some(())
     }
 
-    #[inline]
     fn wheels(&mut self, origin: &str, base: &Path, site_packages: &[&str]) -> Option<()> {
         let mut roots = Vec::new();
         for folder in expand_all(base, site_packages) {
@@ -249,7 +235,6 @@ impl Walk<'_> {
         self.installation(format!("the wheels in {origin}"), roots)
     }
 
-    #[inline]
     fn installation(&mut self, origin: String, roots: Vec<PathBuf>) -> Option<()> {
         let mut folders = Vec::new();
         for root in &roots {
@@ -258,7 +243,6 @@ impl Walk<'_> {
         self.offer(Place::Folders { origin, roots, folders })
     }
 
-    #[inline]
     fn offer(&mut self, place: Place) -> Option<()> {
         if (self.visit)(place) { None } else { Some(()) }
     }

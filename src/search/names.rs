@@ -10,14 +10,12 @@ pub enum Major {
 
 impl FileNames {
     /// The name under which the system's loader knows the library.
-    #[inline]
     pub fn versioned(&self, windows: bool) -> &'static str {
         if windows { self.dll } else { self.soname }
     }
 }
 
 /// Whether a file of this name may be the library: on Unix, of any major.
-#[inline]
 pub fn is_of(library: &Library, name: &str, windows: bool) -> bool {
     if windows {
         return dll_names(library, name).is_some();
@@ -26,7 +24,6 @@ pub fn is_of(library: &Library, name: &str, windows: bool) -> bool {
     rest.is_some_and(|rest| is_ending(rest, ".so"))
 }
 
-#[inline]
 pub fn major(library: &Library, name: &str, windows: bool) -> Major {
     let told = match windows {
         _ if !library.soname_tells_major => None,
@@ -44,12 +41,10 @@ pub fn major(library: &Library, name: &str, windows: bool) -> Major {
 }
 
 /// A number in an ELF library's name: 13, 5 and 76 are those of `libcudart.so.13.5.76`.
-#[inline]
 pub fn version_part(name: &str, index: usize) -> Option<u32> {
     name.split_once(".so.")?.1.split(|c: char| !c.is_ascii_digit()).nth(index)?.parse().ok()
 }
 
-#[inline]
 fn major_of_dll(library: &Library, name: &str) -> Major {
     let own = library.files[0].dll.trim_end_matches(".dll");
     let family = own.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
@@ -69,7 +64,6 @@ fn major_of_dll(library: &Library, name: &str) -> Major {
     }
 }
 
-#[inline]
 fn dll_names(library: &Library, name: &str) -> Option<&'static FileNames> {
     let name = name.to_ascii_lowercase();
     library.files.iter().find(|names| {
@@ -85,7 +79,6 @@ fn dll_names(library: &Library, name: &str) -> Option<&'static FileNames> {
 }
 
 /// Wheel repair tools put a hash after the stem: `libcudart-09529672.so.12.6.77`.
-#[inline]
 fn is_ending(rest: &str, extension: &str) -> bool {
     let Some((hash, version)) = rest.split_once(extension) else { return false };
     let is_numeric = |byte: u8| byte == b'.' || byte == b'-' || byte.is_ascii_hexdigit();

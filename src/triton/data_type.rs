@@ -9,7 +9,6 @@ impl DataType {
     /// ```
     /// assert_eq!(gpu_infer_sys::triton::DataType::Bf16.byte_size(), Some(2));
     /// ```
-    #[inline]
     pub const fn byte_size(self) -> Option<usize> {
         match self {
             Self::Bool | Self::Int8 | Self::Uint8 => Some(1),

@@ -64,7 +64,6 @@ impl Error {
     ///
     /// `error` must be null, or a live error of `api`'s library that the caller owns and does not
     /// use again. To keep it, use [`Error::peek`].
-    #[inline]
     pub unsafe fn check(api: &Api, error: *mut TRITONSERVER_Error) -> Result<(), Self> {
         if error.is_null() {
             return Ok(());
@@ -110,7 +109,6 @@ impl Error {
     /// # Safety
     ///
     /// `error` must be null, or a live error of `api`'s library.
-    #[inline]
     pub unsafe fn peek(api: &Api, error: *mut TRITONSERVER_Error) -> Result<(), Self> {
         if error.is_null() {
             return Ok(());
@@ -136,7 +134,6 @@ impl Error {
     ///
     /// `error` must be null, or a live error of the linked library that the caller owns and does
     /// not use again. To keep it, use [`Error::peek_linked`].
-    #[inline]
     pub unsafe fn check_linked(error: *mut TRITONSERVER_Error) -> Result<(), Self> {
         // SAFETY: the error is null, or live and ours to delete.
         unsafe { Self::peek_linked(error).inspect_err(|_| super::TRITONSERVER_ErrorDelete(error)) }
@@ -147,7 +144,6 @@ impl Error {
     /// # Safety
     ///
     /// `error` must be null, or a live error of the linked library.
-    #[inline]
     pub unsafe fn peek_linked(error: *mut TRITONSERVER_Error) -> Result<(), Self> {
         if error.is_null() {
             return Ok(());
@@ -162,7 +158,6 @@ impl Error {
     }
 
     /// Makes a new `TRITONSERVER_Error` in the linked library, which the caller owns.
-    #[inline]
     pub fn into_raw_linked(self) -> *mut TRITONSERVER_Error {
         // SAFETY: any code is accepted, and Triton copies the message.
         unsafe { super::TRITONSERVER_ErrorNew(self.code, self.c_message().as_ptr()) }

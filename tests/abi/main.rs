@@ -21,6 +21,8 @@ use compiler::Compiler;
 use std::collections::HashSet;
 use support::{assert_mentions, bundled_list, edit, headers, keys, run, sdk, work_folder};
 
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
 fn gcc(key: &'static str) -> Compiler {
     Compiler { key, folders: headers(key), target: None, flags: Vec::new() }
 }

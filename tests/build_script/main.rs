@@ -8,6 +8,10 @@ mod support;
 mod bad_input;
 mod choices;
 mod generator;
+mod link;
+mod package;
 mod script;
 mod upgrades;
 mod with_cargo;
+
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");

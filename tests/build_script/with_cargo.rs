@@ -79,3 +79,15 @@ fn a_dependant_is_told_the_folders_and_the_version() {
     let version = format!("VERSION is {}.", pinned_version("CUDA_13"));
     assert_mentions(messages, &["SOURCE is bundled.", &version, &include, &lib]);
 }
+
+#[test]
+#[ignore = "needs the pinned SDKs and libclang"]
+fn the_crates_above_pass_over_old_headers_and_say_so_when_they_are_forced() {
+    let main = "fn main() { let _ = gpu_infer_portable::cudaDeviceProp::default(); }";
+    let consumer = Consumer::new(&format!("{} bindgen load", all_features()), main)
+        .manifest(&format!("gpu-infer-portable.path = '{PROJECT}/crates/portable'"))
+        .with_oldest_headers();
+    consumer.cargo("check").success();
+    let errors = consumer.env("GPU_INFER_SYS_BINDINGS", "auto").cargo("check").failure();
+    assert_mentions(errors, &["CUDA_13 generated from headers of 13.0.0", "Unset that variable"]);
+}

@@ -11,6 +11,8 @@ mod windows;
 
 use support::{Consumer, sdk, work_folder};
 
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+
 const PROBE: &str = include_str!("probe.rs");
 
 /// Builds for a target with the oldest supported Rust, whose other standard libraries are pinned.

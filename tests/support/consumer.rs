@@ -19,12 +19,13 @@ pub fn cargo() -> Command {
     cargo
 }
 
-/// Builds the examples, and gives their folder.
+/// Builds the examples of every crate, and gives their folder.
 pub fn examples() -> PathBuf {
     let mut build = cargo();
     build.env("CARGO_TARGET_DIR", work_folder("examples")).current_dir(PROJECT);
-    build.args(["build", "--examples", "--no-default-features", "--features"]);
-    run(build.arg(format!("{} load", all_features()))).success();
+    build.args(["build", "--examples", "--no-default-features"]);
+    build.args(["--package=gpu-infer-sys", "--package=gpu-infer-portable", "--features"]);
+    run(build.arg(format!("{} load gpu-infer-portable/triton", all_features()))).success();
     work_folder("examples/debug/examples")
 }
 

@@ -4,7 +4,6 @@ use super::{PROJECT, Scratch, binding, headers, run};
 use std::path::PathBuf;
 use std::process::Command;
 
-/// In the order of `portable::Runtime`.
 pub const RUNTIME_KEYS: [&str; 2] = ["CUDA_12", "CUDA_13"];
 
 pub struct Fake<'a> {

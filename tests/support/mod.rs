@@ -25,7 +25,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
+/// The workspace's folder, which each test binary names from its own package's.
+pub const PROJECT: &str = crate::PROJECT;
 
 /// A temporary folder, whose name has a space and letters beyond ASCII.
 pub struct Scratch(tempfile::TempDir);

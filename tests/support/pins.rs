@@ -14,9 +14,9 @@ pub fn binding(key: &str) -> &'static Binding {
     BINDINGS.iter().find(|binding| binding.key == key).expect(key)
 }
 
-/// The features of all bindings and `portable`, separated by spaces.
+/// The features of all bindings, separated by spaces.
 pub fn all_features() -> String {
-    keys().map(feature_name).collect::<Vec<_>>().join(" ") + " portable"
+    keys().map(feature_name).collect::<Vec<_>>().join(" ")
 }
 
 /// A path in the cache that `scripts/fetch` fills.

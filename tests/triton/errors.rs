@@ -118,33 +118,3 @@ fn the_guard_does_not_compile_round_a_batch() {
     let errors = crate::support::Consumer::new("triton load", main).cargo("check").failure();
     assert_mentions(errors, &["RunRequestsInPluginExecute"]);
 }
-
-#[cfg(all(feature = "cuda-13", feature = "portable"))]
-#[test]
-#[ignore = "needs the pinned SDKs"]
-fn a_gpus_errors_get_a_fitting_code() {
-    use crate::support::{Fake, set_variable};
-    use gpu_infer_sys::{cuda::v13, portable};
-    isolated(60, || {
-        let tree = Scratch::new();
-        let (variable, file) = Fake::new("CUDA_13").build(&tree);
-        set_variable(variable, file);
-        // SAFETY: it is a fake, which lacks the profiler and fails the other calls.
-        let errors: [Error; 5] = unsafe {
-            let (cuda, gpu) = (v13::Api::load().unwrap(), portable::Api::load().unwrap());
-            [
-                cuda.cudaMalloc(&mut ptr::null_mut(), usize::MAX).unwrap_err().into(),
-                gpu.cudaMalloc(&mut ptr::null_mut(), usize::MAX).unwrap_err().into(),
-                cuda.cudaProfilerStart().unwrap_err().into(),
-                gpu.cudaProfilerStart().unwrap_err().into(),
-                gpu.cudaDeviceDisablePeerAccess(0).unwrap_err().into(),
-            ]
-        };
-        use ErrorCode::*;
-        assert_mentions(&errors[0], &["cudaMalloc failed"]);
-        assert_eq!(
-            errors.map(|error| error.code()),
-            [Unavailable, Unavailable, Unsupported, Unsupported, Internal].map(Into::into)
-        );
-    });
-}

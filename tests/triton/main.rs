@@ -10,13 +10,13 @@ mod support;
 mod bad_requests;
 mod batches;
 mod errors;
-#[cfg(feature = "portable")]
-mod gpu_backend;
 mod hosts;
 mod in_process;
-mod notes;
+#[allow(dead_code)]
 mod repository;
 #[allow(dead_code)]
 mod stock;
 mod stock_server;
 mod streaming;
+
+const PROJECT: &str = env!("CARGO_MANIFEST_DIR");

@@ -32,7 +32,8 @@ pub fn words_model(root: &Scratch, name: &str, step_microseconds: &str) {
 }
 
 pub fn configuration(backend: &str) -> String {
-    fs::read_to_string(format!("{PROJECT}/examples/plugins/{backend}.pbtxt")).unwrap()
+    let folder = if backend == "square" { "crates/portable/examples" } else { "examples/plugins" };
+    fs::read_to_string(format!("{PROJECT}/{folder}/{backend}.pbtxt")).unwrap()
 }
 
 pub fn model(root: &Scratch, name: &str, configuration: &str) {

@@ -10,7 +10,6 @@ const CHIP_ID_FROM_7_1: u32 = 10020;
 
 /// HIP 7.1 renumbered `hipDeviceAttributePciChipId`. This asks by the library's own number, and
 /// an attribute that the library does not have is `hipErrorInvalidValue`.
-#[inline]
 pub unsafe fn hipDeviceGetAttribute(
     api: &Api,
     pi: *mut c_int,
@@ -28,7 +27,6 @@ pub unsafe fn hipDeviceGetAttribute(
     status.map_err(|status| failure(Some(status)))
 }
 
-#[cold]
 fn renumbered(
     api: &Api,
     attr: raw::hipDeviceAttribute_t,

@@ -14,7 +14,6 @@ pub struct Layers {
 }
 
 impl Layers {
-    #[inline]
     pub fn before(entry: Entry, library: &Path) -> Self {
         let copies = residents(entry.marker).into_iter().filter(|copy| copy.is_named_as(entry));
         let addresses = copies.map(|copy| copy.address).chain([file_of as *const c_void]);
@@ -22,7 +21,6 @@ impl Layers {
     }
 
     /// The layer's function that a linked call would reach.
-    #[inline]
     pub fn address(&self, symbol: &str) -> Option<*const c_void> {
         let symbol = CString::new(symbol).ok()?;
         // SAFETY: the name is a C string.
@@ -37,7 +35,6 @@ impl Layers {
 }
 
 /// Where the file that holds this address is mapped.
-#[inline]
 fn file_of(address: *const c_void) -> Option<usize> {
     let mut info = MaybeUninit::<libc::Dl_info>::uninit();
     // SAFETY: `dladdr` takes any address, and has filled `info` unless it returns zero.

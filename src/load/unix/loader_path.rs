@@ -8,7 +8,6 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 /// As the loader searches when `caller` opens the name.
-#[inline]
 pub fn files(caller: &Module, name: &str) -> Vec<PathBuf> {
     let mut files: Vec<PathBuf> = folders(caller).iter().map(|folder| folder.join(name)).collect();
     // Every format of the cache holds its paths as C strings.
@@ -24,7 +23,6 @@ pub fn files(caller: &Module, name: &str) -> Vec<PathBuf> {
 
 /// The caller's run path, `LD_LIBRARY_PATH` as it was at the start, and the system's folders.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[inline]
 fn folders(caller: &Module) -> Vec<PathBuf> {
     use libc::{RTLD_DI_SERINFO, RTLD_DI_SERINFOSIZE, dlinfo};
     use std::ffi::{CStr, c_char, c_uint};
@@ -69,7 +67,6 @@ fn folders(caller: &Module) -> Vec<PathBuf> {
 
 /// Only glibc tells its path.
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-#[inline]
 fn folders(_: &Module) -> Vec<PathBuf> {
     std::env::split_paths(&std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default()).collect()
 }

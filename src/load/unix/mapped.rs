@@ -1,77 +1,77 @@
 //! Looks through the libraries in this process by reading their memory. Opening them instead would
 //! run the initialisers that are still due, when the caller is itself an initialiser.
 
+use crate::binary::elf::{Dynamic, Segment};
 use crate::load::Resident;
+use libc::{Elf64_Phdr, PF_R, PT_DYNAMIC, PT_INTERP, PT_LOAD, dl_iterate_phdr, dl_phdr_info};
+use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::{env, slice};
 
-#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
-#[inline]
+/// A file that stays mapped while this lives.
+struct Mapped<'a> {
+    base: u64,
+    headers: &'a [Elf64_Phdr],
+    /// Empty for the program.
+    name: &'a CStr,
+}
+
+/// Such a program has its own copy of the C library, which the vendors' libraries cannot share.
+pub fn is_statically_linked() -> bool {
+    let mut names_a_loader = Vec::new();
+    each_file(&mut |file| names_a_loader.push(file.segment(PT_INTERP).is_some()));
+    // The program comes first.
+    names_a_loader.first() != Some(&true)
+}
+
 pub fn residents(function: &str) -> Result<Vec<Resident>, String> {
-    use crate::binary::elf::Dynamic;
-    use crate::binary::{Segment, locate};
-    use libc::{PF_R, PT_DYNAMIC, PT_LOAD, dl_iterate_phdr, dl_phdr_info};
-    use std::ffi::{CStr, OsStr, c_int, c_void};
-    use std::os::unix::ffi::OsStrExt;
-    use std::path::PathBuf;
-    use std::{env, ptr, slice};
+    let mut files = Vec::new();
+    each_file(&mut |file| files.push(file.defining(function, files.len())));
+    Ok(files.into_iter().flatten().collect())
+}
 
-    struct Question<'a> {
-        function: &'a str,
-        files_seen: usize,
-        found: Vec<Resident>,
-    }
-
-    /// # Safety
-    /// `info` must describe a file that stays mapped during the call.
-    #[inline]
-    unsafe fn examine(info: &dl_phdr_info, function: &str, rank: usize) -> Option<Resident> {
-        let base = info.dlpi_addr;
-        // SAFETY: these are the file's program headers.
-        let headers = unsafe { slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()) };
-        let table = headers.iter().find(|header| header.p_type == PT_DYNAMIC)?.p_vaddr;
-        let readable: Vec<Segment> = headers
-            .iter()
-            .filter(|header| header.p_type == PT_LOAD && header.p_flags & PF_R != 0)
-            .map(|header| Segment {
-                address: header.p_vaddr,
-                offset: base.wrapping_add(header.p_vaddr),
-                size: header.p_memsz,
-            })
-            .collect();
-        let memory = |address: u64, into: &mut [u8]| {
-            let from = locate(&readable, address, into.len())? as *const u8;
-            // SAFETY: the bytes lie in a readable segment, in tables that nothing writes any more.
-            unsafe { ptr::copy_nonoverlapping(from, into.as_mut_ptr(), into.len()) };
-            Some(())
-        };
-        let dynamic = Dynamic::read(&memory, table, base)?;
-        let address = base.wrapping_add(dynamic.symbol(function)?) as *const c_void;
-        // SAFETY: the loader gives every file a name, which is empty for the program.
-        let name = unsafe { CStr::from_ptr(info.dlpi_name) }.to_bytes();
-        let path = if name.is_empty() { env::current_exe().ok() } else { None };
-        let name = PathBuf::from(OsStr::from_bytes(name));
-        let path = path.unwrap_or_else(|| name.clone());
-        Some(Resident { path, identity: dynamic.identity(true), address, rank, name })
-    }
-
-    #[inline]
-    unsafe extern "C" fn visit(info: *mut dl_phdr_info, _: usize, data: *mut c_void) -> c_int {
-        // SAFETY: `data` is the question below, and the loader unmaps nothing until this returns.
+fn each_file(mut visit: &mut dyn FnMut(Mapped)) {
+    unsafe extern "C" fn each(info: *mut dl_phdr_info, _: usize, visit: *mut c_void) -> c_int {
+        // SAFETY: `visit` is the closure below. `info` describes a file, with its program headers
+        // and its name, which the loader does not unmap until this returns.
         unsafe {
-            let question = &mut *data.cast::<Question>();
-            question.found.extend(examine(&*info, question.function, question.files_seen));
-            question.files_seen += 1;
+            let info = &*info;
+            (*visit.cast::<&mut dyn FnMut(Mapped)>())(Mapped {
+                base: info.dlpi_addr,
+                headers: slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()),
+                name: CStr::from_ptr(info.dlpi_name),
+            });
         }
         0
     }
-
-    let mut question = Question { function, files_seen: 0, found: Vec::new() };
-    // SAFETY: `visit` takes its last argument as this question, which outlives the call.
-    unsafe { dl_iterate_phdr(Some(visit), (&raw mut question).cast()) };
-    Ok(question.found)
+    // SAFETY: `each` takes its last argument as this closure, which outlives the call.
+    unsafe { dl_iterate_phdr(Some(each), (&raw mut visit).cast()) };
 }
 
-#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
-#[inline]
-pub fn residents(_: &str) -> Result<Vec<Resident>, String> {
-    Ok(Vec::new())
+impl Mapped<'_> {
+    fn defining(&self, function: &str, rank: usize) -> Option<Resident> {
+        let is_readable = |part: &&Elf64_Phdr| part.p_type == PT_LOAD && part.p_flags & PF_R != 0;
+        let readable = self.headers.iter().filter(is_readable).map(|part| self.in_memory(part));
+        let readable: Vec<Segment> = readable.collect();
+        // SAFETY: it is asked only for bytes in a readable segment, of tables that nothing writes any more.
+        let bytes = |start: u64, length: u64| unsafe {
+            Some(slice::from_raw_parts(start as *const u8, length as usize))
+        };
+        let dynamic = Dynamic::read(&bytes, &readable, &self.segment(PT_DYNAMIC)?, self.base)?;
+        let address = self.base.wrapping_add(dynamic.symbol(function)?) as *const c_void;
+        let name = PathBuf::from(OsStr::from_bytes(self.name.to_bytes()));
+        let program = if self.name.is_empty() { env::current_exe().ok() } else { None };
+        let path = program.unwrap_or_else(|| name.clone());
+        Some(Resident { path, identity: dynamic.identity(true), address, rank, name })
+    }
+
+    fn segment(&self, kind: u32) -> Option<Segment> {
+        self.headers.iter().find(|part| part.p_type == kind).map(|part| self.in_memory(part))
+    }
+
+    fn in_memory(&self, part: &Elf64_Phdr) -> Segment {
+        let offset = self.base.wrapping_add(part.p_vaddr);
+        Segment { address: part.p_vaddr, offset, size: part.p_memsz }
+    }
 }

@@ -2,13 +2,26 @@
 
 mod layers;
 mod loader_path;
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 mod mapped;
 
+/// Where `IS_SUPPORTED` is false, nothing asks these.
+#[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
+mod mapped {
+    pub fn is_statically_linked() -> bool {
+        false
+    }
+
+    pub fn residents(_: &str) -> Result<Vec<super::Resident>, String> {
+        Ok(Vec::new())
+    }
+}
+
 pub use layers::Layers;
-pub use mapped::residents;
+pub use mapped::{is_statically_linked, residents};
 
 use super::{Entry, Resident};
-use crate::binary::{self, Format, elf};
+use crate::binary::{self, Format};
 use crate::catalogue::FileNames;
 use crate::search::Search;
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL, RTLD_NOW};
@@ -17,7 +30,7 @@ use std::path::{Path, PathBuf};
 
 /// No vendor ships for other systems, where the crate only needs to compile.
 pub const IS_SUPPORTED: bool = cfg!(all(target_os = "linux", target_pointer_width = "64"));
-pub const FORMAT: Format = elf::identify;
+pub const FORMAT: Format = Format::Elf;
 
 /// A handle that is never closed.
 pub struct Module(*mut c_void);
@@ -25,7 +38,6 @@ pub struct Module(*mut c_void);
 impl Module {
     /// # Safety
     /// The file and the dependencies beside it must be safe to load.
-    #[inline]
     pub unsafe fn open(file: &Path, _: Entry, search: &Search) -> Result<Self, String> {
         // SAFETY: passed on to the caller.
         let library =
@@ -35,20 +47,17 @@ impl Module {
 
     /// # Safety
     /// If the library's initialisers have not run yet, they run now.
-    #[inline]
     pub unsafe fn of(resident: &Resident) -> Option<Self> {
         // SAFETY: passed on to the caller.
         Some(Self(unsafe { reopen(&resident.name, RTLD_LOCAL) }?.into_raw()))
     }
 
     /// A handle already reaches the symbols of its file's dependencies.
-    #[inline]
     pub fn companion(_: &FileNames) -> Option<Self> {
         None
     }
 
     /// `file` is that of an open module.
-    #[inline]
     pub fn make_global(file: &Path) {
         // SAFETY: opening it has run its initialisers.
         unsafe { reopen(file, RTLD_GLOBAL) };
@@ -56,20 +65,17 @@ impl Module {
 
     /// # Safety
     /// As for `of`.
-    #[inline]
     pub unsafe fn is_loaded(name: &str) -> bool {
         // SAFETY: passed on to the caller. The handle stays open, and with it the library.
         unsafe { reopen(name.as_ref(), RTLD_LOCAL) }.map(Library::into_raw).is_some()
     }
 
     /// The files that the system's loader may pick when this library opens `name`.
-    #[inline]
     pub fn loader_files(&self, name: &str) -> Vec<PathBuf> {
         loader_path::files(self, name)
     }
 
     /// Not through libloading, which has a message formatted for each symbol that is missing.
-    #[inline]
     pub fn address(&self, symbol: &str) -> Option<*const c_void> {
         let symbol = CString::new(symbol).ok()?;
         // SAFETY: the handle is open, and the name is a C string.
@@ -79,7 +85,6 @@ impl Module {
 }
 
 /// The files that the system's loader may pick for a name, so that they can be judged first.
-#[inline]
 pub fn loader_files(name: &str) -> Vec<PathBuf> {
     Module(Library::this().into_raw()).loader_files(name)
 }
@@ -88,7 +93,6 @@ pub fn loader_files(name: &str) -> Vec<PathBuf> {
 ///
 /// # Safety
 /// Nothing is loaded, but called from an initialiser this runs the library's own, if they are due.
-#[inline]
 unsafe fn reopen(name: &Path, scope: c_int) -> Option<Library> {
     if name.as_os_str().is_empty() {
         return Some(Library::this());
@@ -103,7 +107,6 @@ unsafe fn reopen(name: &Path, scope: c_int) -> Option<Library> {
 ///
 /// # Safety
 /// The file and the dependencies beside it must be safe to load.
-#[inline]
 unsafe fn open_with_neighbours(
     file: &Path,
     arch: &str,
@@ -128,7 +131,6 @@ unsafe fn open_with_neighbours(
     }
 }
 
-#[inline]
 fn missed_neighbour(file: &Path, message: &str, tried: &[PathBuf]) -> Option<PathBuf> {
     let real = if file.is_absolute() { file.canonicalize().ok()? } else { return None };
     for word in message.split([' ', ':']) {

@@ -1,7 +1,8 @@
 //! Usage: load BINDING | load FILE. Prints the milliseconds that `load()` or `dlopen` takes,
 //! or for PORTABLE_MB the memory afterwards. NO_HIP_6 is a search that must fail.
 
-use gpu_infer_sys::{cuda, cutensor_mg, hip, portable, triton};
+use gpu_infer_portable as portable;
+use gpu_infer_sys::{cuda, cutensor_mg, hip, triton};
 use libloading::os::unix::{Library, RTLD_NOW};
 use std::time::Instant;
 

@@ -5,11 +5,11 @@
 // Each operation is one C program, whose arguments are as the manuals ask.
 #![allow(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks)]
 
-#[path = "../../../../examples/vector_add/compile.rs"]
+#[path = "../../../../crates/portable/examples/vector_add/compile.rs"]
 mod compile;
 
+use gpu_infer_portable::{Api, cudaStreamCaptureMode, dim3};
 use gpu_infer_sys::hip::v6;
-use gpu_infer_sys::portable::{Api, cudaStreamCaptureMode, cudaStreamLegacy, dim3};
 use std::ffi::c_void;
 use std::hint::black_box;
 use std::ptr::null_mut;
@@ -77,19 +77,6 @@ fn main() {
                     repeat(count, move |_| black_box(gpu).cudaGetDevice(number).unwrap())
                 }
                 ("own", "cudaGetDevice") => own!(count, gpu.hipGetDevice(number)),
-                ("portable", "cudaStreamGetPriority") => {
-                    let legacy = black_box(cudaStreamLegacy);
-                    repeat(count, move |_| {
-                        black_box(gpu).cudaStreamGetPriority(legacy, number).unwrap()
-                    })
-                }
-                ("own", "cudaStreamGetPriority") => {
-                    own!(count, gpu.hipStreamGetPriority(none, number))
-                }
-                ("portable", "cudaStreamGetFlags") => repeat(count, move |_| {
-                    black_box(gpu).cudaStreamGetFlags(stream, number.cast()).unwrap()
-                }),
-                ("own", "cudaStreamGetFlags") => own!(count, gpu.hipStreamGetFlags(stream, number)),
                 ("portable", "cudaEventQuery") => {
                     repeat(count, move |_| black_box(gpu).cudaEventQuery(event).unwrap())
                 }
@@ -97,11 +84,6 @@ fn main() {
                 ("portable", "cudaMemsetAsync") => repeat(count, move |_| {
                     black_box(gpu).cudaMemsetAsync(memory, 0, size, stream).unwrap()
                 }),
-                ("portable", "cudaStreamQuery") => {
-                    let legacy = black_box(cudaStreamLegacy);
-                    repeat(count, move |_| black_box(gpu).cudaStreamQuery(legacy).unwrap())
-                }
-                ("own", "cudaStreamQuery") => own!(count, gpu.hipStreamQuery(none)),
                 ("own", "cudaMemsetAsync") => {
                     own!(count, gpu.hipMemsetAsync(memory, 0, size, stream))
                 }

@@ -1,6 +1,7 @@
 //! Usage: repeat [OPERATION COUNT]..., for callgrind to count.
 
-use gpu_infer_sys::{MemoryType, cuda::v13, portable, triton};
+use gpu_infer_portable as portable;
+use gpu_infer_sys::{MemoryType, cuda::v13, triton};
 use std::env;
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};

@@ -1,0 +1,138 @@
+//! CUDA programs whose results CUDA's manual fixes, run through `portable`, each in a process of its
+//! own. One body runs on the pinned HIP 6, on Debian's HIP 7, and on a GPU.
+
+// Every case is one C program, whose arguments are as the manual asks.
+#![allow(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks, non_upper_case_globals)]
+
+/// What a call writes through its first parameter.
+macro_rules! get {
+    ($function:ident($($argument:expr),*)) => {{
+        let mut out = std::mem::zeroed();
+        gpu().$function(&mut out, $($argument),*).map(|()| out)
+    }};
+}
+
+/// Makes the tests of each case. A runtime that is named after it must refuse one of its calls.
+macro_rules! cases {
+    ($($devices:ident $name:ident $(, refused by $($runtime:ident)+)?;)*) => {$(
+        mod $name {
+            use super::*;
+
+            fn run() {
+                judge(unsafe { $name() }, &[$($(Runtime::$runtime),+)?]);
+            }
+
+            #[test]
+            #[ignore = "needs the pinned SDKs, and conda for HIP"]
+            fn on_the_hip_library() {
+                isolated_with(pretend::with_hip_6, SECONDS, || run());
+            }
+
+            #[test]
+            #[ignore = "needs what scripts/test-hip-7 fetches"]
+            fn with_debians_hip_7() {
+                isolated_with(pretend::with_hip_7, SECONDS, || run());
+            }
+
+            $devices!();
+        }
+    )*};
+}
+
+macro_rules! one_device {
+    () => {
+        #[test]
+        #[ignore = "needs a GPU"]
+        fn on_a_gpu() {
+            isolated_with(with_this_environment, SECONDS, || run());
+        }
+    };
+}
+
+macro_rules! two_devices {
+    () => {
+        #[test]
+        #[ignore = "needs two GPUs that reach each other"]
+        fn on_a_gpu_with_a_peer() {
+            isolated_with(with_this_environment, SECONDS, || run());
+        }
+    };
+}
+
+mod branches;
+mod capture;
+mod capture_borders;
+mod compiler;
+mod devices;
+mod driver;
+mod endurance;
+mod errors;
+#[rustfmt::skip]
+mod every_function;
+mod graph_memory;
+mod graphs;
+mod helpers;
+mod kernels;
+mod memory;
+mod nodes;
+mod pools;
+mod streams;
+mod test_kernels;
+mod updates;
+mod virtual_memory;
+
+use crate::support::{assert_mentions, isolated_with, pretend};
+use every_function::EveryFunction;
+use gpu_infer_portable::raw::cudaError_t as Code;
+use gpu_infer_portable::{cudaDeviceAttr::*, cudaMemcpyKind::*, *};
+use helpers::*;
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::thread;
+use std::time::Duration;
+use test_kernels::*;
+
+const SECONDS: u32 = 120;
+
+type Pointer = *mut c_void;
+type Outcome<T = ()> = Result<T, Stop>;
+
+fn gpu() -> EveryFunction {
+    EveryFunction(crate::gpu())
+}
+
+#[derive(Debug)]
+enum Stop {
+    Refused(Error),
+    Wrong(String),
+}
+
+impl<E: std::error::Error> From<E> for Stop {
+    fn from(error: E) -> Self {
+        Stop::Wrong(error.to_string())
+    }
+}
+
+/// Marks a call that a runtime may be unable to serve.
+fn may<T>(result: Result<T, Error>) -> Outcome<T> {
+    result.map_err(|error| match error.code() {
+        Code::cudaErrorNotSupported => Stop::Refused(error),
+        _ => error.into(),
+    })
+}
+
+fn judge(outcome: Outcome, refusing: &[Runtime]) {
+    match (outcome, refusing.contains(&gpu().runtime())) {
+        (Ok(()), false) | (Err(Stop::Refused(_)), true) => {}
+        (Ok(()), true) => panic!("it is served now; take it out of docs/portable.md"),
+        (Err(Stop::Refused(error)), false) => panic!("refused: {error}"),
+        (Err(Stop::Wrong(why)), _) => panic!("{why}"),
+    }
+}
+
+/// On a real host, the variables that steer the search are wanted.
+fn with_this_environment() -> Vec<String> {
+    let variables = std::env::vars().map(|(name, value)| format!("{name}={value}"));
+    ["env".to_owned()].into_iter().chain(variables).collect()
+}
