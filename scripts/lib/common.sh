@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 export SDKS="${XDG_CACHE_HOME:-$HOME/.cache}/gpu-infer-sys"
+export UNPACKED_HIP_7="$SDKS/debian-hip-7/root"
 
 fail() {
   echo "error: $*" >&2
@@ -68,6 +69,11 @@ sdks_from() {
 # The bindings' features, separated by commas.
 binding_features() {
   awk '$2 == "include" { print $1 }' scripts/sdks.lock | tr 'A-Z_' 'a-z-' | paste -sd,
+}
+
+# Those, and the features of the crates above the root.
+all_features() {
+  echo "$(binding_features),gpu-infer-portable/triton"
 }
 
 target_dir() {

@@ -1,6 +1,6 @@
 //! A folder with the example plugins and the models that use them.
 
-use crate::support::{PROJECT, Scratch, examples, pretend, sdk};
+use crate::support::{PROJECT, Scratch, examples, pretend};
 use std::fs;
 
 pub const AUDITED: &str = r#"model_repository_agents {
@@ -50,11 +50,8 @@ pub fn operands(length: usize) -> [Vec<f32>; 3] {
     [1.0, 0.5, 1.5].map(|factor| (1..=length).map(|index| index as f32 * factor).collect())
 }
 
-/// The words before a server whose GPUs are the pretend ones. Triton would bring in the system's
-/// libstdc++, which is too old for conda's HIP.
+/// The words before a server whose GPUs are the pretend ones, and which is left to find that out.
 pub fn with_pretend_gpus() -> Vec<String> {
-    let mut words = pretend::with_hip_6();
-    words.retain(|word| !word.starts_with("GPU_INFER_SYS_RUNTIME"));
-    *words.last_mut().unwrap() += &format!(":{}", sdk("hip-6/lib/libstdc++.so.6").display());
-    words
+    [pretend::with_hip_6(), ["env", "-u", "GPU_INFER_SYS_RUNTIME"].map(String::from).into()]
+        .concat()
 }

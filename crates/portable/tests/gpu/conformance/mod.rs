@@ -86,7 +86,7 @@ use every_function::EveryFunction;
 use gpu_infer_portable::raw::cudaError_t as Code;
 use gpu_infer_portable::{cudaDeviceAttr::*, cudaMemcpyKind::*, *};
 use helpers::*;
-use std::ffi::{CStr, CString, c_char, c_void};
+use std::ffi::{CStr, CString, c_void};
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::thread;

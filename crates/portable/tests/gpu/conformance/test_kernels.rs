@@ -21,31 +21,6 @@ extern "C" __global__ void __launch_bounds__(64) tiled(int *out) {
     out[0] = tile[out[1] % 64];
 }"#;
 
-#[repr(C)]
-struct Launch {
-    name: *const c_char,
-    arguments: *const u8,
-    argument_bytes: u32,
-    device: u32,
-    threads: [u32; 3],
-    block: [u32; 3],
-}
-
-unsafe extern "C" fn append_twin(launch: &Launch) {
-    let (number, [digit, slow]) = (
-        launch.arguments.cast::<*mut i32>().read(),
-        launch.arguments.add(8).cast::<[i32; 2]>().read(),
-    );
-    std::thread::sleep(Duration::from_millis(300 * slow as u64));
-    *number = *number * 10 + digit;
-}
-
-unsafe extern "C" fn shape_twin(launch: &Launch) {
-    let grid =
-        [0, 1, 2].map(|axis| launch.threads[axis].checked_div(launch.block[axis]).unwrap_or(0));
-    launch.arguments.cast::<*mut [[u32; 3]; 2]>().read().write([grid, launch.block]);
-}
-
 /// Compiles for device 0.
 pub unsafe fn compile(source: &CStr, more_options: &[&CStr]) -> Outcome<Vec<u8>> {
     let program = program(source, &[])?;
@@ -86,14 +61,7 @@ pub unsafe fn image_of(mut program: nvrtcProgram) -> Outcome<Vec<u8>> {
     Ok(image)
 }
 
-/// Where the devices are pretend ones, twins run on the CPU in the kernels' place.
 pub unsafe fn image() -> Outcome<Vec<u8>> {
-    type Define = unsafe extern "C" fn(*const c_char, unsafe extern "C" fn(&Launch));
-    let define = libc::dlsym(libc::RTLD_DEFAULT, c"pretend_hsa_define".as_ptr());
-    if let Some(define) = std::mem::transmute::<Pointer, Option<Define>>(define) {
-        define(c"append".as_ptr(), append_twin);
-        define(c"shape".as_ptr(), shape_twin);
-    }
     compile(SOURCE, &[])
 }
 
