@@ -55,6 +55,12 @@ pub fn calls() {
     let varying = ["hipModuleLaunchKernel", "hipMemsetAsync"];
     valgrind.args(varying.map(|function| format!("--toggle-collect={function}")));
     count(valgrind, "on_hip", &rows, 200);
+
+    let what = "A cycle of a stream, an event, a library and a capture beside 3,000 other handles";
+    let crowded = row(what, "1000 crowded", "beside 300", "100 crowded", Target::RatioAtMost(1.1));
+    let mut valgrind = on_pretend_devices();
+    valgrind.args(["valgrind", "--fair-sched=yes"]);
+    count(valgrind, "on_hip", &[crowded], 20);
 }
 
 /// Only the program's function `repeat` is counted, and each call of it writes a file. An operation

@@ -42,6 +42,7 @@ pub const HIP_6: Binding = Binding {
         oldest: (6, 0),
         newest_major: 6,
         files: &[FileNames { stem: "amdhip64", soname: "libamdhip64.so.6", dll: "amdhip64_6.dll" }],
+        expects_the_main_thread: true,
         ..HIP_7.library
     },
     headers: Headers { variable: "GPU_INFER_SYS_HIP_6_INCLUDE", ..HIP_7.headers },

@@ -22,6 +22,8 @@ pub struct Library {
     pub version_call: VersionCall,
     /// Whether plugins look for its symbols in the process's global scope.
     pub hosts_plugins: bool,
+    /// Whether it crashes at exit if another thread has loaded it.
+    pub expects_the_main_thread: bool,
     /// Whether each ELF symbol carries the soname as its version.
     pub versions_symbols: bool,
     /// Whether the SDK has a stand-in, which may be linked and must never be loaded.
@@ -55,6 +57,7 @@ impl Library {
         archive_marker: None,
         version_call: VersionCall::None,
         hosts_plugins: false,
+        expects_the_main_thread: false,
         versions_symbols: false,
         has_stub: false,
         runtime: None,

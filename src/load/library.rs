@@ -48,7 +48,10 @@ impl Library {
 
     /// Plugins written in C look in the global scope. A library goes there only once it has been
     /// accepted, so that they never bind to one that was refused.
-    pub(super) fn offered_to_plugins(self) -> Self {
+    pub(super) fn accepted(self) -> Self {
+        if self.entry.expects_the_main_thread {
+            self.module.guard_exit(self.entry.marker);
+        }
         if self.entry.hosts_plugins {
             Module::make_global(&self.path);
         }

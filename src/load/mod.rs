@@ -93,7 +93,7 @@ pub unsafe fn search_for_runtime(entry: Entry, major: Option<u32>) -> Result<Lib
     // SAFETY: passed on to the caller.
     unsafe { load_its_driver(entry) }?;
     in_use::note_taken(&library);
-    Ok(library.offered_to_plugins().behind_its_layers())
+    Ok(library.accepted().behind_its_layers())
 }
 
 /// # Safety
@@ -105,7 +105,7 @@ pub unsafe fn open(entry: Entry, file: &Path) -> Result<Library, LoadError> {
     let library = attempts.finish(Remedy::OpenAnother)?;
     // SAFETY: passed on to the caller.
     unsafe { load_its_driver(entry) }?;
-    Ok(library.offered_to_plugins())
+    Ok(library.accepted())
 }
 
 /// A runtime opens its driver by the bare name, and so gets the one that is loaded already. Without a

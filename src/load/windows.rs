@@ -95,6 +95,8 @@ impl Module {
     /// Windows has no global scope: a plugin imports from its host's library by name.
     pub fn make_global(_: &Path) {}
 
+    pub fn guard_exit(&self, _: &str) {}
+
     pub fn address(&self, symbol: &str) -> Option<*const c_void> {
         address(&self.0, symbol)
     }

@@ -130,17 +130,22 @@ impl Api {
         function: &'static str,
         call: impl FnOnce() -> Outcome<T>,
     ) -> Result<T, Error> {
-        self.report(function, || call().inspect_err(|&failure| last_error::record(failure)))
+        self.report(function, || {
+            call().inspect_err(|&failure| last_error::record(self.backend.twins(), failure))
+        })
     }
 
-    /// Makes one of the driver's calls.
+    /// Makes one of the driver's calls, which leave the last error alone. HIP serves them with its own.
     #[inline]
     pub(crate) fn driver_call(
         &self,
         function: &'static str,
         call: impl FnOnce() -> Outcome,
     ) -> Result<(), Error> {
-        self.runtime_call(function, call)
+        match self.runtime().is_hip() {
+            true => self.report(function, || last_error::quietly(self.backend.twins(), call)),
+            false => self.report(function, call),
+        }
     }
 
     /// Makes a call, and only names its failure.

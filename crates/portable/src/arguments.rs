@@ -3,10 +3,10 @@
 // Each function's conditions are in its own documentation.
 #![allow(unsafe_op_in_unsafe_fn)]
 
-use crate::failure::{INVALID, Outcome, UNSUPPORTED};
+use crate::failure::{INVALID, Outcome};
 use crate::generated::pairs;
 use crate::generated::twins::Twins;
-use crate::{cudaGraphEdgeData, cudaMemLocation, raw};
+use crate::{cudaGraphEdgeData, cudaMemLocation, raw, refusals};
 use std::ffi::c_int;
 use std::{mem, ptr, slice};
 
@@ -95,7 +95,7 @@ pub fn advised_ordinal(
 pub unsafe fn refuse_edge_data(edges: *const cudaGraphEdgeData, count: usize) -> Outcome {
     let has_data = |edge: &cudaGraphEdgeData| [edge.from_port, edge.to_port, edge.type_] != [0; 3];
     let edges = if edges.is_null() { &[] } else { slice::from_raw_parts(edges, count) };
-    if edges.iter().any(has_data) { Err(UNSUPPORTED) } else { Ok(()) }
+    if edges.iter().any(has_data) { Err(refusals::EDGE_DATA) } else { Ok(()) }
 }
 
 /// Where a runtime has no data for a capture's edges, each is the plain one.
@@ -107,7 +107,7 @@ pub unsafe fn offer_plain_edges(out: *mut *const cudaGraphEdgeData, count: usize
     static ZEROES: [u64; MOST] = [0; MOST];
     const { assert!(size_of::<cudaGraphEdgeData>() == size_of::<u64>()) };
     if !out.is_null() && count > MOST {
-        return Err(UNSUPPORTED);
+        return Err(refusals::MANY_EDGES);
     }
     offer(out, ptr::from_ref(&ZEROES).cast());
     Ok(())

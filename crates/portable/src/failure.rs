@@ -20,7 +20,6 @@ pub enum Failure {
 
 pub const INVALID: Failure = Failure::Adapter(Status::cudaErrorInvalidValue);
 pub const MISSING: Failure = Failure::Refused("the library lacks the function");
-pub const UNSUPPORTED: Failure = Failure::Refused("not with these arguments, or not in this state");
 
 impl Failure {
     #[inline]

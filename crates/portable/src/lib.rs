@@ -26,6 +26,16 @@ mod last_error;
 mod library;
 mod own_types;
 mod plain;
+mod refusals {
+    use crate::failure::Failure;
+
+    macro_rules! refusals {
+        ($($name:ident: $functions:literal => $why:literal;)*) => {$(
+            pub const $name: Failure = Failure::Refused($why);
+        )*};
+    }
+    include!("refusals.rs");
+}
 mod runtime;
 mod symbols;
 mod translate;

@@ -27,14 +27,9 @@ pub trait Plain: Send + Sync + RefUnwindSafe + UnwindSafe {
         Ok(format!("sm_{major}{}", part(Attribute::cudaDevAttrComputeCapabilityMinor)?))
     }
 
-    /// The runtime's handle for a stream, in a call that only asks about it, or begins or ends its capture.
-    fn named_stream(&self, stream: cudaStream_t) -> cudaStream_t {
+    /// The runtime's handle for a stream. Every stream that a program passes comes by here.
+    fn stream(&self, stream: cudaStream_t) -> cudaStream_t {
         stream
-    }
-
-    /// The same in a call that gives the stream work, or waits for it.
-    fn used_stream(&self, stream: cudaStream_t) -> Outcome<cudaStream_t> {
-        Ok(stream)
     }
 }
 

@@ -3,7 +3,9 @@
 
 use crate::binary::elf::{Dynamic, Segment};
 use crate::load::Resident;
-use libc::{Elf64_Phdr, PF_R, PT_DYNAMIC, PT_INTERP, PT_LOAD, dl_iterate_phdr, dl_phdr_info};
+use libc::{
+    Elf64_Phdr, PF_R, PT_DYNAMIC, PT_INTERP, PT_LOAD, PT_TLS, dl_iterate_phdr, dl_phdr_info,
+};
 use std::ffi::{CStr, OsStr, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -15,6 +17,8 @@ struct Mapped<'a> {
     headers: &'a [Elf64_Phdr],
     /// Empty for the program.
     name: &'a CStr,
+    /// The calling thread's, or null if it has none.
+    thread_locals: *mut u8,
 }
 
 /// Such a program has its own copy of the C library, which the vendors' libraries cannot share.
@@ -31,6 +35,29 @@ pub fn residents(function: &str) -> Result<Vec<Resident>, String> {
     Ok(files.into_iter().flatten().collect())
 }
 
+/// Gives the calling thread's variables, of the library that has this address, their first values.
+///
+/// # Safety
+/// Nothing may use them as they are.
+pub unsafe fn reset_thread_locals(address: usize) {
+    each_file(&mut |file| {
+        let holds = |part: &Elf64_Phdr| {
+            (address as u64).wrapping_sub(file.in_memory(part).offset) < part.p_memsz
+        };
+        let first = file.headers.iter().find(|part| part.p_type == PT_TLS);
+        if let Some(first) =
+            first.filter(|_| file.headers.iter().any(holds) && !file.thread_locals.is_null())
+        {
+            // SAFETY: the thread's block has the segment's size, and starts as a copy of its bytes.
+            unsafe {
+                file.thread_locals.write_bytes(0, first.p_memsz as usize);
+                file.thread_locals
+                    .copy_from(file.in_memory(first).offset as *const u8, first.p_filesz as usize);
+            }
+        }
+    });
+}
+
 fn each_file(mut visit: &mut dyn FnMut(Mapped)) {
     unsafe extern "C" fn each(info: *mut dl_phdr_info, _: usize, visit: *mut c_void) -> c_int {
         // SAFETY: `visit` is the closure below. `info` describes a file, with its program headers
@@ -41,6 +68,7 @@ fn each_file(mut visit: &mut dyn FnMut(Mapped)) {
                 base: info.dlpi_addr,
                 headers: slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()),
                 name: CStr::from_ptr(info.dlpi_name),
+                thread_locals: info.dlpi_tls_data.cast(),
             });
         }
         0

@@ -1,5 +1,7 @@
 //! The dynamic loader of Linux.
 
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+mod exit;
 mod layers;
 mod loader_path;
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
@@ -68,6 +70,14 @@ impl Module {
     pub unsafe fn is_loaded(name: &str) -> bool {
         // SAFETY: passed on to the caller. The handle stays open, and with it the library.
         unsafe { reopen(name.as_ref(), RTLD_LOCAL) }.map(Library::into_raw).is_some()
+    }
+
+    /// For a library that crashes at exit if a worker has loaded it.
+    pub fn guard_exit(&self, marker: &str) {
+        self.address(marker).inspect(|&_address| {
+            #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+            exit::guard(_address);
+        });
     }
 
     /// The files that the system's loader may pick when this library opens `name`.

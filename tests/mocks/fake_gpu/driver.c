@@ -49,7 +49,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned 
 
 /* What `portable` asks of the driver. The runtime's fake binds no context, so there always is one. */
 
-CUresult cuCtxGetCurrent(CUcontext *context) { return *context = (void *)1, CUDA_SUCCESS; }
+CUresult cuCtxGetId(CUcontext context, unsigned long long *id) { return *id = 1, CUDA_SUCCESS; }
 
 CUresult cuLibraryLoadData(CUlibrary *library, const void *image, CUjit_option *jit, void **jit_values, unsigned jit_count,
                            CUlibraryOption *own, void **own_values, unsigned own_count) {

@@ -1,10 +1,17 @@
 //! Writes the three steps of a call: `Api`'s method, its topic's plain call, and the runtime's twin.
 
 use super::functions::{Portable, Translation, Twin};
-use super::rules::{ONLY_NAME_A_STREAM, REPORT_THE_LAST_ERROR, driver_needs};
+use super::rules::{REPORT_THE_LAST_ERROR, driver_needs};
 use super::topics::{TOPICS, Topic};
 use crate::build::generate::model::{Signature, Type};
 use crate::build::generate::render::Renderer;
+
+macro_rules! refusals {
+    ($($name:ident: $functions:literal => $why:literal;)*) => {
+        const REFUSALS: &[(&str, &str)] = &[$(($functions, $why)),*];
+    };
+}
+include!("../../../crates/portable/src/refusals.rs");
 
 /// A function's parts, as Rust writes them.
 pub struct Text {
@@ -74,22 +81,22 @@ impl Portable<'_> {
             address => format!("[`{name}`]({address}{name})"),
         };
         let argument = |(parameter, ty): &(String, Type)| match ty {
-            Type::Named(ty) if ty == "cudaStream_t" && ONLY_NAME_A_STREAM.contains(&name) => {
-                format!("self.backend.named_stream({parameter})")
-            }
-            Type::Named(ty) if ty == "cudaStream_t" => {
-                format!("self.backend.used_stream({parameter})?")
-            }
+            Type::Named(ty) if ty == "cudaStream_t" => format!("self.backend.stream({parameter})"),
             _ => parameter.clone(),
         };
         let arguments: Vec<String> = self.signature.parameters.iter().map(argument).collect();
+        let refusals: String = REFUSALS
+            .iter()
+            .filter(|(functions, _)| functions.split(' ').any(|function| function == name))
+            .map(|(_, why)| format!("    ///\n    /// It can be refused: {why}.\n"))
+            .collect();
         let kind = match &self.twins {
             _ if REPORT_THE_LAST_ERROR.contains(&name) => "report",
             Some(_) => "runtime_call",
             None => "driver_call",
         };
         format!(
-            "    /// {link} in NVIDIA's manual.\n    #[inline]\n    pub {} {{\n        \
+            "    /// {link} in NVIDIA's manual.\n{refusals}    #[inline]\n    pub {} {{\n        \
              self.{kind}({name:?}, || self.backend.{name}({}))\n    }}\n",
             text.head(name, "Error"),
             arguments.join(", ")

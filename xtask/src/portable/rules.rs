@@ -158,20 +158,6 @@ pub const FLAGS: &[Flags] = &[
     },
 ];
 
-/// The functions that neither give their stream work nor wait for it.
-pub const ONLY_NAME_A_STREAM: Names = &[
-    "cudaStreamBeginCapture",
-    "cudaStreamDestroy",
-    "cudaStreamEndCapture",
-    "cudaStreamGetCaptureInfo",
-    "cudaStreamGetDevice",
-    "cudaStreamGetFlags",
-    "cudaStreamGetId",
-    "cudaStreamGetPriority",
-    "cudaStreamIsCapturing",
-    "cudaStreamUpdateCaptureDependencies",
-];
-
 /// Their failure is an earlier call's, and so is not recorded again.
 pub const REPORT_THE_LAST_ERROR: Names = &["cudaGetLastError", "cudaPeekAtLastError"];
 
@@ -209,13 +195,14 @@ pub const HIP_NATIVES: Names = &[
     "hipGraphExecKernelNodeSetParams",
     "hipGraphExecMemsetNodeSetParams",
     "hipGraphExecUpdate",
+    "hipGraphGetEdges",
     "hipGraphKernelNodeGetParams",
     "hipGraphKernelNodeSetParams",
     "hipGraphMemAllocNodeGetParams",
     "hipGraphMemsetNodeGetParams",
     "hipGraphMemsetNodeSetParams",
-    "hipGraphNodeGetDependencies",
     "hipGraphNodeGetType",
+    "hipGraphRemoveDependencies",
     "hipHostMalloc",
     "hipInit",
     "hipMemAddressFree",
@@ -225,14 +212,17 @@ pub const HIP_NATIVES: Names = &[
     "hipMemGetAccess",
     "hipMemGetAddressRange",
     "hipMemGetAllocationGranularity",
+    "hipMemGetAllocationPropertiesFromHandle",
     "hipMemMap",
     "hipMemPoolCreate",
     "hipMemPoolGetAccess",
     "hipMemPoolSetAccess",
     "hipMemPrefetchAsync",
     "hipMemRelease",
+    "hipMemRetainAllocationHandle",
     "hipMemSetAccess",
     "hipMemUnmap",
+    "hipMemcpyWithStream",
     "hipModuleGetFunction",
     "hipModuleGetGlobal",
     "hipModuleLaunchCooperativeKernel",

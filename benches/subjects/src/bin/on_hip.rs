@@ -8,7 +8,7 @@
 #[path = "../../../../crates/portable/examples/vector_add/compile.rs"]
 mod compile;
 
-use gpu_infer_portable::{Api, cudaStreamCaptureMode, dim3};
+use gpu_infer_portable::{Api, cudaEventDisableTiming, cudaStreamCaptureMode, dim3};
 use gpu_infer_sys::hip::v6;
 use std::ffi::c_void;
 use std::hint::black_box;
@@ -99,6 +99,11 @@ fn main() {
                     count,
                     gpu.hipModuleLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, stream, launch, none)
                 ),
+                (crowd, "crowded") => {
+                    let unrelated = make_unrelated_handles(&image, crowd.parse().unwrap());
+                    repeat(count, |_| portable_cycle(&image));
+                    unrelated();
+                }
                 (way, "cycles") => {
                     let cycle = if way == "own" { own_cycle } else { portable_cycle };
                     let round = |count: u32| {
@@ -150,6 +155,27 @@ unsafe fn portable_cycle(image: &[u8]) {
         .and(gpu.cudaGraphDestroy(graph))
         .and(gpu.cudaLibraryUnload(library))
         .unwrap();
+}
+
+/// Recorded events, executable graphs and allocations. The result destroys them.
+unsafe fn make_unrelated_handles(image: &[u8], count: usize) -> impl FnOnce() {
+    let gpu = Api::load().unwrap();
+    portable_cycle(image);
+    let mut graph = null_mut();
+    gpu.cudaGraphCreate(&mut graph, 0).unwrap();
+    let mut handles = vec![(null_mut(), null_mut(), null_mut()); count];
+    for (event, executable, memory) in &mut handles {
+        gpu.cudaEventCreateWithFlags(event, cudaEventDisableTiming).unwrap();
+        gpu.cudaEventRecord(*event, null_mut()).unwrap();
+        gpu.cudaGraphInstantiate(executable, graph, 0).and(gpu.cudaMalloc(memory, 4)).unwrap();
+    }
+    gpu.cudaDeviceSynchronize().unwrap();
+    move || {
+        for (event, executable, memory) in handles {
+            gpu.cudaEventDestroy(event).and(gpu.cudaGraphExecDestroy(executable)).unwrap();
+            gpu.cudaFree(memory).unwrap();
+        }
+    }
 }
 
 unsafe fn own_cycle(image: &[u8]) {

@@ -42,10 +42,10 @@ impl<Major: Release> Plain for Cuda<Major> {
 
 /// From CUDA 12 on, `cudaSetDevice` makes the device's primary context the current one.
 fn bind_current_device(twins: &Twins, driver: &driver::Api) -> Outcome {
-    let mut context = null_mut();
     // SAFETY: the pointers are to live values.
     unsafe {
-        if driver.cuCtxGetCurrent(&mut context).is_ok() && !context.is_null() {
+        // A context that was reset is still current, and has no id.
+        if driver.cuCtxGetId(null_mut(), &mut 0).is_ok() {
             return Ok(());
         }
         twins.cudaSetDevice(written(|out| twins.cudaGetDevice(out))?)

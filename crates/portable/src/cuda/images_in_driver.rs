@@ -1,7 +1,7 @@
 //! Images and kernels on CUDA before 12.8, whose runtime knows only what nvcc registered. The driver
 //! has them from 12.0, with the same handles, and with the same numbers for options and attributes.
 
-use super::{Cuda, InDriver, Twelve};
+use super::{Cuda, InDriver, Twelve, set_cache_config};
 use crate::arguments::{give, given, written};
 use crate::failure::{INVALID, Outcome};
 use crate::generated::{KernelNodes, Kernels, Launches, Libraries, pairs};
@@ -148,9 +148,7 @@ impl Kernels for Cuda<Twelve<InDriver>> {
         kernel: cudaKernel_t,
         config: raw::cudaFuncCache,
     ) -> Outcome {
-        let device = written(|out| self.twins.cudaGetDevice(out))?;
-        let config = driver::raw::CUfunc_cache(config.0);
-        Ok(self.driver(Needs::Context)?.cuKernelSetCacheConfig(kernel.cast(), config, device)?)
+        set_cache_config(self, kernel, config)
     }
 
     unsafe fn cudaOccupancyMaxActiveBlocksPerMultiprocessor(
@@ -268,7 +266,7 @@ impl KernelNodes for Cuda<Twelve<InDriver>> {
         count: usize,
         parameters: *const cudaKernelNodeParams,
     ) -> Outcome {
-        let parameters = node_parameters(self, given(parameters)?);
+        let parameters = node_parameters(self, given(parameters)?)?;
         Ok(self.driver(Needs::Context)?.cuGraphAddKernelNode(
             node.cast(),
             graph.cast(),
@@ -283,7 +281,7 @@ impl KernelNodes for Cuda<Twelve<InDriver>> {
         node: cudaGraphNode_t,
         parameters: *const cudaKernelNodeParams,
     ) -> Outcome {
-        let parameters = node_parameters(self, given(parameters)?);
+        let parameters = node_parameters(self, given(parameters)?)?;
         Ok(self.driver(Needs::Context)?.cuGraphKernelNodeSetParams(node.cast(), &parameters)?)
     }
 
@@ -293,7 +291,7 @@ impl KernelNodes for Cuda<Twelve<InDriver>> {
         node: cudaGraphNode_t,
         parameters: *const cudaKernelNodeParams,
     ) -> Outcome {
-        let parameters = node_parameters(self, given(parameters)?);
+        let parameters = node_parameters(self, given(parameters)?)?;
         Ok(self.driver(Needs::Context)?.cuGraphExecKernelNodeSetParams(
             executable.cast(),
             node.cast(),
@@ -321,13 +319,21 @@ impl KernelNodes for Cuda<Twelve<InDriver>> {
     }
 }
 
-/// A handle that is no kernel is a function which was read back from a node.
+/// A kernel serves any device. A handle that is no kernel is a function which was read back from a node.
 unsafe fn node_parameters(
     cuda: &Cuda<Twelve<InDriver>>,
     ours: &cudaKernelNodeParams,
-) -> CUDA_KERNEL_NODE_PARAMS {
-    CUDA_KERNEL_NODE_PARAMS {
-        func: function_of(cuda, ours.func).unwrap_or(ours.func.cast()),
+) -> Outcome<CUDA_KERNEL_NODE_PARAMS> {
+    let (kern, func) = match function_of(cuda, ours.func) {
+        Ok(_) => (ours.func.cast(), null_mut()),
+        Err(error) if error.code() == raw::cudaError::cudaErrorInvalidResourceHandle => {
+            (null_mut(), ours.func.cast())
+        }
+        Err(error) => return Err(error),
+    };
+    Ok(CUDA_KERNEL_NODE_PARAMS {
+        kern,
+        func,
         gridDimX: ours.gridDim.x,
         gridDimY: ours.gridDim.y,
         gridDimZ: ours.gridDim.z,
@@ -338,7 +344,7 @@ unsafe fn node_parameters(
         kernelParams: ours.kernelParams,
         extra: ours.extra,
         ..Default::default()
-    }
+    })
 }
 
 /// The kernel in the current context.

@@ -1,4 +1,4 @@
-//! NVIDIA's runtimes. CUDA 13 takes every plain call, and the modules below have CUDA 12's adapters.
+//! NVIDIA's runtimes. Most calls are plain, and the modules below have the adapters.
 
 // An adapter has the parameters and the safety conditions of the function that it overrides, and does
 // nothing else that is unsafe. So that one reason stands here, and not in every body.
@@ -6,17 +6,20 @@
 
 mod driver_context;
 mod images_in_driver;
+mod thirteen;
 mod twelve;
 
+use crate::arguments::written;
 use crate::failure::Outcome;
 use crate::generated::twins::Twins;
 use crate::generated::{
     Backend, Capture, Contexts, Copies, CopyNodes, Devices, Events, Executables, Graphs,
-    KernelNodes, Kernels, LastError, Launches, Libraries, Memory, Memsets, Names, Nodes, Pools,
-    Properties, Streams, Updates, VirtualMemory,
+    KernelNodes, Launches, Libraries, Memsets, Names, Nodes, Pools, Properties, Streams, Updates,
+    VirtualMemory,
 };
-use crate::last_error::LAST;
 use crate::library::Library;
+use crate::plain::{Needs, Plain};
+use crate::{cudaKernel_t, raw};
 use gpu_infer_sys::cuda::{driver, v12};
 use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -31,7 +34,9 @@ pub trait Release: Send + Sync + RefUnwindSafe + UnwindSafe {}
 impl Release for Thirteen {}
 impl<Images> Release for Twelve<Images> {}
 
-pub struct Thirteen;
+pub struct Thirteen {
+    library: Library,
+}
 
 /// `Images` says who loads images and launches their kernels.
 pub struct Twelve<Images> {
@@ -46,11 +51,16 @@ pub enum InDriver {}
 
 /// # Safety
 /// As for `Api::load`, for the driver's name.
-pub unsafe fn backend(library: Library, twins: Twins) -> Box<dyn Backend> {
+pub unsafe fn backend(library: Library, mut twins: Twins) -> Box<dyn Backend> {
     let driver = driver::Api::load().ok();
     let Library::Cuda12(binding) = library else {
-        return Box::new(Cuda { twins, driver, major: Thirteen });
+        return Box::new(Cuda { twins, driver, major: Thirteen { library } });
     };
+    // A runtime works on any driver of its major, but for the functions that the driver lacks.
+    if driver.is_some_and(|driver| driver.symbol(c"cuStreamGetCaptureInfo_v3").is_none()) {
+        twins.cudaStreamGetCaptureInfo = None;
+        twins.cudaStreamUpdateCaptureDependencies = None;
+    }
     if twins.cudaLibraryLoadData.is_some() {
         Box::new(Cuda {
             twins,
@@ -59,17 +69,6 @@ pub unsafe fn backend(library: Library, twins: Twins) -> Box<dyn Backend> {
         })
     } else {
         Box::new(Cuda { twins, driver, major: Twelve::<InDriver> { binding, images: PhantomData } })
-    }
-}
-
-impl<Major: Release> LastError for Cuda<Major> {
-    unsafe fn cudaGetLastError(&self) -> Outcome {
-        let native = self.twins.cudaGetLastError();
-        LAST.take().map_or(native, Err)
-    }
-
-    unsafe fn cudaPeekAtLastError(&self) -> Outcome {
-        LAST.get().map_or(self.twins.cudaPeekAtLastError(), Err)
     }
 }
 
@@ -84,7 +83,6 @@ impl<Major: Release> Graphs for Cuda<Major> {}
 impl<Major: Release> Memsets for Cuda<Major> {}
 impl<Major: Release> Names for Cuda<Major> {}
 impl<Major: Release> Nodes for Cuda<Major> {}
-impl<Major: Release> Streams for Cuda<Major> {}
 impl<Major: Release> Updates for Cuda<Major> {}
 impl<Major: Release> VirtualMemory for Cuda<Major> {}
 
@@ -93,12 +91,22 @@ impl KernelNodes for Cuda<Twelve<InRuntime>> {}
 impl Launches for Cuda<Twelve<InRuntime>> {}
 impl Libraries for Cuda<Twelve<InRuntime>> {}
 
-// CUDA 13 has the rest plain too.
+// Those that are plain in CUDA 13.
 impl Capture for Cuda<Thirteen> {}
 impl KernelNodes for Cuda<Thirteen> {}
-impl Kernels for Cuda<Thirteen> {}
 impl Launches for Cuda<Thirteen> {}
 impl Libraries for Cuda<Thirteen> {}
-impl Memory for Cuda<Thirteen> {}
 impl Pools for Cuda<Thirteen> {}
 impl Properties for Cuda<Thirteen> {}
+impl Streams for Cuda<Thirteen> {}
+
+/// The runtime's own function takes only what nvcc registered.
+unsafe fn set_cache_config(
+    cuda: &impl Plain,
+    kernel: cudaKernel_t,
+    config: raw::cudaFuncCache,
+) -> Outcome {
+    let device = written(|out| cuda.twins().cudaGetDevice(out))?;
+    let config = driver::raw::CUfunc_cache(config.0);
+    Ok(cuda.driver(Needs::Context)?.cuKernelSetCacheConfig(kernel.cast(), config, device)?)
+}

@@ -1,6 +1,6 @@
 //! The calls whose structs or parameters changed from CUDA 12 to 13.
 
-use super::{Cuda, InRuntime, Twelve};
+use super::{Cuda, InRuntime, Twelve, set_cache_config};
 use crate::arguments::{
     advised_ordinal, give, given, given_list, location, offer, offer_plain_edges, ordinal,
     refuse_edge_data, written,
@@ -8,7 +8,8 @@ use crate::arguments::{
 use crate::failure::Outcome;
 use crate::generated::common_fields::CommonFields;
 use crate::generated::twins::Twins;
-use crate::generated::{Capture, Kernels, Memory, Pools, Properties, pairs};
+use crate::generated::{Capture, Kernels, Memory, Pools, Properties, Streams, pairs};
+use crate::plain::{Needs, Plain};
 use crate::{
     cudaDeviceProp, cudaFuncAttributes, cudaGraph_t, cudaGraphEdgeData, cudaGraphNode_t,
     cudaKernel_t, cudaMemAccessDesc, cudaMemLocation, cudaMemPool_t, cudaMemPoolProps,
@@ -92,6 +93,24 @@ impl Kernels for Cuda<Twelve<InRuntime>> {
             written(|to| Ok(self.major.binding.cudaFuncGetAttributes(to, kernel.cast())?))?;
         give(out, native.common_fields())
     }
+
+    unsafe fn cudaFuncSetCacheConfig(
+        &self,
+        kernel: cudaKernel_t,
+        config: raw::cudaFuncCache,
+    ) -> Outcome {
+        set_cache_config(self, kernel, config)
+    }
+}
+
+impl<Images> Streams for Cuda<Twelve<Images>> {
+    /// The runtime's own function needs both a runtime and a driver of 12.8.
+    unsafe fn cudaStreamGetDevice(&self, stream: cudaStream_t, out: *mut c_int) -> Outcome {
+        let driver = self.driver(Needs::Context)?;
+        driver.cuCtxPushCurrent(written(|to| Ok(driver.cuStreamGetCtx(stream, to)?))?)?;
+        let found = driver.cuCtxGetDevice(out);
+        Ok(driver.cuCtxPopCurrent(&mut std::ptr::null_mut()).and(found)?)
+    }
 }
 
 impl<Images> Pools for Cuda<Twelve<Images>> {
@@ -158,7 +177,7 @@ impl<Images> Capture for Cuda<Twelve<Images>> {
         edges: *mut *const cudaGraphEdgeData,
         count: *mut usize,
     ) -> Outcome {
-        // 12.3 has it with CUDA 13's parameters.
+        // From 12.3, in the runtime and the driver, it has CUDA 13's parameters.
         if self.twins.cudaStreamGetCaptureInfo.is_some() {
             return self
                 .twins

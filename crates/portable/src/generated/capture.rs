@@ -11,31 +11,35 @@ impl Api {
     /// [`cudaStreamBeginCapture`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamBeginCapture) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamBeginCapture(&self, stream: cudaStream_t, mode: raw::cudaStreamCaptureMode) -> Result<(), Error> {
-        self.runtime_call("cudaStreamBeginCapture", || self.backend.cudaStreamBeginCapture(self.backend.named_stream(stream), mode))
+        self.runtime_call("cudaStreamBeginCapture", || self.backend.cudaStreamBeginCapture(self.backend.stream(stream), mode))
     }
 
     /// [`cudaStreamEndCapture`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamEndCapture) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamEndCapture(&self, stream: cudaStream_t, pGraph: *mut cudaGraph_t) -> Result<(), Error> {
-        self.runtime_call("cudaStreamEndCapture", || self.backend.cudaStreamEndCapture(self.backend.named_stream(stream), pGraph))
+        self.runtime_call("cudaStreamEndCapture", || self.backend.cudaStreamEndCapture(self.backend.stream(stream), pGraph))
     }
 
     /// [`cudaStreamGetCaptureInfo`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamGetCaptureInfo) in NVIDIA's manual.
+    ///
+    /// It can be refused: on HIP, and on CUDA before 12.3, the data of at most 1,024 edges is given; pass null for it.
     #[inline]
     pub unsafe fn cudaStreamGetCaptureInfo(&self, stream: cudaStream_t, captureStatus_out: *mut raw::cudaStreamCaptureStatus, id_out: *mut c_ulonglong, graph_out: *mut cudaGraph_t, dependencies_out: *mut *const cudaGraphNode_t, edgeData_out: *mut *const cudaGraphEdgeData, numDependencies_out: *mut usize) -> Result<(), Error> {
-        self.runtime_call("cudaStreamGetCaptureInfo", || self.backend.cudaStreamGetCaptureInfo(self.backend.named_stream(stream), captureStatus_out, id_out, graph_out, dependencies_out, edgeData_out, numDependencies_out))
+        self.runtime_call("cudaStreamGetCaptureInfo", || self.backend.cudaStreamGetCaptureInfo(self.backend.stream(stream), captureStatus_out, id_out, graph_out, dependencies_out, edgeData_out, numDependencies_out))
     }
 
     /// [`cudaStreamIsCapturing`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamIsCapturing) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamIsCapturing(&self, stream: cudaStream_t, pCaptureStatus: *mut raw::cudaStreamCaptureStatus) -> Result<(), Error> {
-        self.runtime_call("cudaStreamIsCapturing", || self.backend.cudaStreamIsCapturing(self.backend.named_stream(stream), pCaptureStatus))
+        self.runtime_call("cudaStreamIsCapturing", || self.backend.cudaStreamIsCapturing(self.backend.stream(stream), pCaptureStatus))
     }
 
     /// [`cudaStreamUpdateCaptureDependencies`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamUpdateCaptureDependencies) in NVIDIA's manual.
+    ///
+    /// It can be refused: an edge carries no data on HIP, or on CUDA before 12.3.
     #[inline]
     pub unsafe fn cudaStreamUpdateCaptureDependencies(&self, stream: cudaStream_t, dependencies: *mut cudaGraphNode_t, dependencyData: *const cudaGraphEdgeData, numDependencies: usize, flags: c_uint) -> Result<(), Error> {
-        self.runtime_call("cudaStreamUpdateCaptureDependencies", || self.backend.cudaStreamUpdateCaptureDependencies(self.backend.named_stream(stream), dependencies, dependencyData, numDependencies, flags))
+        self.runtime_call("cudaStreamUpdateCaptureDependencies", || self.backend.cudaStreamUpdateCaptureDependencies(self.backend.stream(stream), dependencies, dependencyData, numDependencies, flags))
     }
 
     /// [`cudaThreadExchangeStreamCaptureMode`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaThreadExchangeStreamCaptureMode) in NVIDIA's manual.

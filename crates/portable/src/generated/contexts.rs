@@ -27,6 +27,8 @@ impl Api {
     }
 
     /// [`cuCtxPushCurrent`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__CTX.html#:~:text=cuCtxPushCurrent) in NVIDIA's manual.
+    ///
+    /// It can be refused: on HIP, a thread that is ending has no stack of contexts.
     #[inline]
     pub unsafe fn cuCtxPushCurrent(&self, ctx: CUcontext) -> Result<(), Error> {
         self.driver_call("cuCtxPushCurrent", || self.backend.cuCtxPushCurrent(ctx))

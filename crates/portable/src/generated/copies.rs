@@ -23,7 +23,7 @@ impl Api {
     /// [`cudaMemcpy2DAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemcpy2DAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaMemcpy2DAsync(&self, dst: *mut c_void, dpitch: usize, src: *const c_void, spitch: usize, width: usize, height: usize, kind: raw::cudaMemcpyKind, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemcpy2DAsync", || self.backend.cudaMemcpy2DAsync(dst, dpitch, src, spitch, width, height, kind, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemcpy2DAsync", || self.backend.cudaMemcpy2DAsync(dst, dpitch, src, spitch, width, height, kind, self.backend.stream(stream)))
     }
 
     /// [`cudaMemcpy3D`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemcpy3D) in NVIDIA's manual.
@@ -35,7 +35,7 @@ impl Api {
     /// [`cudaMemcpy3DAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemcpy3DAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaMemcpy3DAsync(&self, p: *const cudaMemcpy3DParms, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemcpy3DAsync", || self.backend.cudaMemcpy3DAsync(p, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemcpy3DAsync", || self.backend.cudaMemcpy3DAsync(p, self.backend.stream(stream)))
     }
 
     /// [`cudaMemcpy3DPeer`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemcpy3DPeer) in NVIDIA's manual.
@@ -47,13 +47,13 @@ impl Api {
     /// [`cudaMemcpy3DPeerAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemcpy3DPeerAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaMemcpy3DPeerAsync(&self, p: *const cudaMemcpy3DPeerParms, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemcpy3DPeerAsync", || self.backend.cudaMemcpy3DPeerAsync(p, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemcpy3DPeerAsync", || self.backend.cudaMemcpy3DPeerAsync(p, self.backend.stream(stream)))
     }
 
     /// [`cudaMemcpyAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemcpyAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaMemcpyAsync(&self, dst: *mut c_void, src: *const c_void, count: usize, kind: raw::cudaMemcpyKind, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemcpyAsync", || self.backend.cudaMemcpyAsync(dst, src, count, kind, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemcpyAsync", || self.backend.cudaMemcpyAsync(dst, src, count, kind, self.backend.stream(stream)))
     }
 
     /// [`cudaMemcpyPeer`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemcpyPeer) in NVIDIA's manual.
@@ -65,7 +65,7 @@ impl Api {
     /// [`cudaMemcpyPeerAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemcpyPeerAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaMemcpyPeerAsync(&self, dst: *mut c_void, dstDevice: c_int, src: *const c_void, srcDevice: c_int, count: usize, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemcpyPeerAsync", || self.backend.cudaMemcpyPeerAsync(dst, dstDevice, src, srcDevice, count, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemcpyPeerAsync", || self.backend.cudaMemcpyPeerAsync(dst, dstDevice, src, srcDevice, count, self.backend.stream(stream)))
     }
 }
 

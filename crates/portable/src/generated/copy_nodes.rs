@@ -9,18 +9,26 @@ use std::ffi::*;
 /// A graph's copy nodes. Each method is as unsafe as its function: NVIDIA's manual says what the arguments must be.
 impl Api {
     /// [`cudaGraphAddMemcpyNode`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphAddMemcpyNode) in NVIDIA's manual.
+    ///
+    /// It can be refused: on HIP 6 a node takes only one mapping of virtual memory; captured work may span several.
     #[inline]
     pub unsafe fn cudaGraphAddMemcpyNode(&self, pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, pCopyParams: *const cudaMemcpy3DParms) -> Result<(), Error> {
         self.runtime_call("cudaGraphAddMemcpyNode", || self.backend.cudaGraphAddMemcpyNode(pGraphNode, graph, pDependencies, numDependencies, pCopyParams))
     }
 
     /// [`cudaGraphAddMemcpyNode1D`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphAddMemcpyNode1D) in NVIDIA's manual.
+    ///
+    /// It can be refused: on HIP 6 a node takes only one mapping of virtual memory; captured work may span several.
     #[inline]
     pub unsafe fn cudaGraphAddMemcpyNode1D(&self, pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, dst: *mut c_void, src: *const c_void, count: usize, kind: raw::cudaMemcpyKind) -> Result<(), Error> {
         self.runtime_call("cudaGraphAddMemcpyNode1D", || self.backend.cudaGraphAddMemcpyNode1D(pGraphNode, graph, pDependencies, numDependencies, dst, src, count, kind))
     }
 
     /// [`cudaGraphExecMemcpyNodeSetParams`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphExecMemcpyNodeSetParams) in NVIDIA's manual.
+    ///
+    /// It can be refused: on HIP a captured linear copy cannot become a 2D or 3D copy.
+    ///
+    /// It can be refused: HIP cannot treat the node of a driver's copy, or of a symbol's, as that of a plain copy.
     #[inline]
     pub unsafe fn cudaGraphExecMemcpyNodeSetParams(&self, hGraphExec: cudaGraphExec_t, node: cudaGraphNode_t, pNodeParams: *const cudaMemcpy3DParms) -> Result<(), Error> {
         self.runtime_call("cudaGraphExecMemcpyNodeSetParams", || self.backend.cudaGraphExecMemcpyNodeSetParams(hGraphExec, node, pNodeParams))
@@ -33,12 +41,22 @@ impl Api {
     }
 
     /// [`cudaGraphMemcpyNodeGetParams`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphMemcpyNodeGetParams) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP 6 does not give the parameters of a captured linear copy.
+    ///
+    /// It can be refused: HIP cannot treat the node of a driver's copy, or of a symbol's, as that of a plain copy.
     #[inline]
     pub unsafe fn cudaGraphMemcpyNodeGetParams(&self, node: cudaGraphNode_t, pNodeParams: *mut cudaMemcpy3DParms) -> Result<(), Error> {
         self.runtime_call("cudaGraphMemcpyNodeGetParams", || self.backend.cudaGraphMemcpyNodeGetParams(node, pNodeParams))
     }
 
     /// [`cudaGraphMemcpyNodeSetParams`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphMemcpyNodeSetParams) in NVIDIA's manual.
+    ///
+    /// It can be refused: on HIP 6 a node takes only one mapping of virtual memory; captured work may span several.
+    ///
+    /// It can be refused: on HIP a captured linear copy cannot become a 2D or 3D copy.
+    ///
+    /// It can be refused: HIP cannot treat the node of a driver's copy, or of a symbol's, as that of a plain copy.
     #[inline]
     pub unsafe fn cudaGraphMemcpyNodeSetParams(&self, node: cudaGraphNode_t, pNodeParams: *const cudaMemcpy3DParms) -> Result<(), Error> {
         self.runtime_call("cudaGraphMemcpyNodeSetParams", || self.backend.cudaGraphMemcpyNodeSetParams(node, pNodeParams))

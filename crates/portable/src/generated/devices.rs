@@ -39,6 +39,8 @@ impl Api {
     }
 
     /// [`cudaDeviceGetLimit`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html#:~:text=cudaDeviceGetLimit) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP has no limit of this kind, such as that of printf.
     #[inline]
     pub unsafe fn cudaDeviceGetLimit(&self, pValue: *mut usize, limit: raw::cudaLimit) -> Result<(), Error> {
         self.runtime_call("cudaDeviceGetLimit", || self.backend.cudaDeviceGetLimit(pValue, limit))
@@ -81,6 +83,8 @@ impl Api {
     }
 
     /// [`cudaDeviceSetLimit`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html#:~:text=cudaDeviceSetLimit) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP has no limit of this kind, such as that of printf.
     #[inline]
     pub unsafe fn cudaDeviceSetLimit(&self, limit: raw::cudaLimit, value: usize) -> Result<(), Error> {
         self.runtime_call("cudaDeviceSetLimit", || self.backend.cudaDeviceSetLimit(limit, value))

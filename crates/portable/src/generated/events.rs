@@ -15,6 +15,8 @@ impl Api {
     }
 
     /// [`cudaEventCreateWithFlags`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html#:~:text=cudaEventCreateWithFlags) in NVIDIA's manual.
+    ///
+    /// It can be refused: before HIP 6.4 an interprocess event orders nothing.
     #[inline]
     pub unsafe fn cudaEventCreateWithFlags(&self, event: *mut cudaEvent_t, flags: c_uint) -> Result<(), Error> {
         self.runtime_call("cudaEventCreateWithFlags", || self.backend.cudaEventCreateWithFlags(event, flags))
@@ -41,13 +43,13 @@ impl Api {
     /// [`cudaEventRecord`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html#:~:text=cudaEventRecord) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaEventRecord(&self, event: cudaEvent_t, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaEventRecord", || self.backend.cudaEventRecord(event, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaEventRecord", || self.backend.cudaEventRecord(event, self.backend.stream(stream)))
     }
 
     /// [`cudaEventRecordWithFlags`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html#:~:text=cudaEventRecordWithFlags) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaEventRecordWithFlags(&self, event: cudaEvent_t, stream: cudaStream_t, flags: c_uint) -> Result<(), Error> {
-        self.runtime_call("cudaEventRecordWithFlags", || self.backend.cudaEventRecordWithFlags(event, self.backend.used_stream(stream)?, flags))
+        self.runtime_call("cudaEventRecordWithFlags", || self.backend.cudaEventRecordWithFlags(event, self.backend.stream(stream), flags))
     }
 
     /// [`cudaEventSynchronize`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EVENT.html#:~:text=cudaEventSynchronize) in NVIDIA's manual.
@@ -71,7 +73,7 @@ impl Api {
     /// [`cudaStreamWaitEvent`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamWaitEvent) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamWaitEvent(&self, stream: cudaStream_t, event: cudaEvent_t, flags: c_uint) -> Result<(), Error> {
-        self.runtime_call("cudaStreamWaitEvent", || self.backend.cudaStreamWaitEvent(self.backend.used_stream(stream)?, event, flags))
+        self.runtime_call("cudaStreamWaitEvent", || self.backend.cudaStreamWaitEvent(self.backend.stream(stream), event, flags))
     }
 }
 

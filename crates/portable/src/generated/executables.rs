@@ -39,27 +39,45 @@ impl Api {
     }
 
     /// [`cudaGraphInstantiate`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphInstantiate) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP takes all of a graph's kernels for one device's.
+    ///
+    /// It can be refused: HIP cannot launch a graph from the device.
     #[inline]
     pub unsafe fn cudaGraphInstantiate(&self, pGraphExec: *mut cudaGraphExec_t, graph: cudaGraph_t, flags: c_ulonglong) -> Result<(), Error> {
         self.runtime_call("cudaGraphInstantiate", || self.backend.cudaGraphInstantiate(pGraphExec, graph, flags))
     }
 
     /// [`cudaGraphInstantiateWithFlags`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphInstantiateWithFlags) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP takes all of a graph's kernels for one device's.
+    ///
+    /// It can be refused: HIP cannot launch a graph from the device.
     #[inline]
     pub unsafe fn cudaGraphInstantiateWithFlags(&self, pGraphExec: *mut cudaGraphExec_t, graph: cudaGraph_t, flags: c_ulonglong) -> Result<(), Error> {
         self.runtime_call("cudaGraphInstantiateWithFlags", || self.backend.cudaGraphInstantiateWithFlags(pGraphExec, graph, flags))
     }
 
     /// [`cudaGraphLaunch`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphLaunch) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP launches a graph at once in a capturing stream.
+    ///
+    /// It can be refused: HIP runs a graph on its stream's device, so that must be the device of its kernels.
+    ///
+    /// It can be refused: HIP keeps half of an update that fails on a node's parameters; update again, or instantiate anew.
+    ///
+    /// It can be refused: where a graph frees its own memory at each launch, HIP would free what other graphs hold too.
+    ///
+    /// It can be refused: HIP 7 does not launch a graph again if its memory was freed outside it.
     #[inline]
     pub unsafe fn cudaGraphLaunch(&self, graphExec: cudaGraphExec_t, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaGraphLaunch", || self.backend.cudaGraphLaunch(graphExec, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaGraphLaunch", || self.backend.cudaGraphLaunch(graphExec, self.backend.stream(stream)))
     }
 
     /// [`cudaGraphUpload`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphUpload) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaGraphUpload(&self, graphExec: cudaGraphExec_t, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaGraphUpload", || self.backend.cudaGraphUpload(graphExec, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaGraphUpload", || self.backend.cudaGraphUpload(graphExec, self.backend.stream(stream)))
     }
 }
 

@@ -9,6 +9,8 @@ use std::ffi::*;
 /// Graphs, and the objects that they keep alive. Each method is as unsafe as its function: NVIDIA's manual says what the arguments must be.
 impl Api {
     /// [`cudaGraphClone`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphClone) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP takes all of a graph's kernels for one device's.
     #[inline]
     pub unsafe fn cudaGraphClone(&self, pGraphClone: *mut cudaGraph_t, originalGraph: cudaGraph_t) -> Result<(), Error> {
         self.runtime_call("cudaGraphClone", || self.backend.cudaGraphClone(pGraphClone, originalGraph))
@@ -57,6 +59,8 @@ impl Api {
     }
 
     /// [`cudaGraphRetainUserObject`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphRetainUserObject) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP before 6.2 destroys the object with the graph, while an executable still needs it.
     #[inline]
     pub unsafe fn cudaGraphRetainUserObject(&self, graph: cudaGraph_t, object: cudaUserObject_t, count: c_uint, flags: c_uint) -> Result<(), Error> {
         self.runtime_call("cudaGraphRetainUserObject", || self.backend.cudaGraphRetainUserObject(graph, object, count, flags))

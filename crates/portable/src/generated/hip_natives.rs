@@ -18,13 +18,14 @@ pub struct Natives {
     pub hipGraphExecKernelNodeSetParams: Option<unsafe extern "C" fn(hGraphExec: hipGraphExec_t, node: hipGraphNode_t, pNodeParams: *const hipKernelNodeParams) -> raw::hipError_t>,
     pub hipGraphExecMemsetNodeSetParams: Option<unsafe extern "C" fn(hGraphExec: hipGraphExec_t, node: hipGraphNode_t, pNodeParams: *const hipMemsetParams) -> raw::hipError_t>,
     pub hipGraphExecUpdate: Option<unsafe extern "C" fn(hGraphExec: hipGraphExec_t, hGraph: hipGraph_t, hErrorNode_out: *mut hipGraphNode_t, updateResult_out: *mut raw::hipGraphExecUpdateResult) -> raw::hipError_t>,
+    pub hipGraphGetEdges: Option<unsafe extern "C" fn(graph: hipGraph_t, from: *mut hipGraphNode_t, to: *mut hipGraphNode_t, numEdges: *mut usize) -> raw::hipError_t>,
     pub hipGraphKernelNodeGetParams: Option<unsafe extern "C" fn(node: hipGraphNode_t, pNodeParams: *mut hipKernelNodeParams) -> raw::hipError_t>,
     pub hipGraphKernelNodeSetParams: Option<unsafe extern "C" fn(node: hipGraphNode_t, pNodeParams: *const hipKernelNodeParams) -> raw::hipError_t>,
     pub hipGraphMemAllocNodeGetParams: Option<unsafe extern "C" fn(node: hipGraphNode_t, pNodeParams: *mut hipMemAllocNodeParams) -> raw::hipError_t>,
     pub hipGraphMemsetNodeGetParams: Option<unsafe extern "C" fn(node: hipGraphNode_t, pNodeParams: *mut hipMemsetParams) -> raw::hipError_t>,
     pub hipGraphMemsetNodeSetParams: Option<unsafe extern "C" fn(node: hipGraphNode_t, pNodeParams: *const hipMemsetParams) -> raw::hipError_t>,
-    pub hipGraphNodeGetDependencies: Option<unsafe extern "C" fn(node: hipGraphNode_t, pDependencies: *mut hipGraphNode_t, pNumDependencies: *mut usize) -> raw::hipError_t>,
     pub hipGraphNodeGetType: Option<unsafe extern "C" fn(node: hipGraphNode_t, pType: *mut raw::hipGraphNodeType) -> raw::hipError_t>,
+    pub hipGraphRemoveDependencies: Option<unsafe extern "C" fn(graph: hipGraph_t, from: *const hipGraphNode_t, to: *const hipGraphNode_t, numDependencies: usize) -> raw::hipError_t>,
     pub hipHostMalloc: Option<unsafe extern "C" fn(ptr: *mut *mut c_void, size: usize, flags: c_uint) -> raw::hipError_t>,
     pub hipInit: Option<unsafe extern "C" fn(flags: c_uint) -> raw::hipError_t>,
     pub hipMemAddressFree: Option<unsafe extern "C" fn(devPtr: *mut c_void, size: usize) -> raw::hipError_t>,
@@ -34,14 +35,17 @@ pub struct Natives {
     pub hipMemGetAccess: Option<unsafe extern "C" fn(flags: *mut c_ulonglong, location: *const hipMemLocation, ptr: *mut c_void) -> raw::hipError_t>,
     pub hipMemGetAddressRange: Option<unsafe extern "C" fn(pbase: *mut hipDeviceptr_t, psize: *mut usize, dptr: hipDeviceptr_t) -> raw::hipError_t>,
     pub hipMemGetAllocationGranularity: Option<unsafe extern "C" fn(granularity: *mut usize, prop: *const hipMemAllocationProp, option: raw::hipMemAllocationGranularity_flags) -> raw::hipError_t>,
+    pub hipMemGetAllocationPropertiesFromHandle: Option<unsafe extern "C" fn(prop: *mut hipMemAllocationProp, handle: hipMemGenericAllocationHandle_t) -> raw::hipError_t>,
     pub hipMemMap: Option<unsafe extern "C" fn(ptr: *mut c_void, size: usize, offset: usize, handle: hipMemGenericAllocationHandle_t, flags: c_ulonglong) -> raw::hipError_t>,
     pub hipMemPoolCreate: Option<unsafe extern "C" fn(mem_pool: *mut hipMemPool_t, pool_props: *const hipMemPoolProps) -> raw::hipError_t>,
     pub hipMemPoolGetAccess: Option<unsafe extern "C" fn(flags: *mut raw::hipMemAccessFlags, mem_pool: hipMemPool_t, location: *mut hipMemLocation) -> raw::hipError_t>,
     pub hipMemPoolSetAccess: Option<unsafe extern "C" fn(mem_pool: hipMemPool_t, desc_list: *const hipMemAccessDesc, count: usize) -> raw::hipError_t>,
     pub hipMemPrefetchAsync: Option<unsafe extern "C" fn(dev_ptr: *const c_void, count: usize, device: c_int, stream: hipStream_t) -> raw::hipError_t>,
     pub hipMemRelease: Option<unsafe extern "C" fn(handle: hipMemGenericAllocationHandle_t) -> raw::hipError_t>,
+    pub hipMemRetainAllocationHandle: Option<unsafe extern "C" fn(handle: *mut hipMemGenericAllocationHandle_t, addr: *mut c_void) -> raw::hipError_t>,
     pub hipMemSetAccess: Option<unsafe extern "C" fn(ptr: *mut c_void, size: usize, desc: *const hipMemAccessDesc, count: usize) -> raw::hipError_t>,
     pub hipMemUnmap: Option<unsafe extern "C" fn(ptr: *mut c_void, size: usize) -> raw::hipError_t>,
+    pub hipMemcpyWithStream: Option<unsafe extern "C" fn(dst: *mut c_void, src: *const c_void, sizeBytes: usize, kind: raw::hipMemcpyKind, stream: hipStream_t) -> raw::hipError_t>,
     pub hipModuleGetFunction: Option<unsafe extern "C" fn(function: *mut hipFunction_t, module: hipModule_t, kname: *const c_char) -> raw::hipError_t>,
     pub hipModuleGetGlobal: Option<unsafe extern "C" fn(dptr: *mut hipDeviceptr_t, bytes: *mut usize, hmod: hipModule_t, name: *const c_char) -> raw::hipError_t>,
     pub hipModuleLaunchCooperativeKernel: Option<unsafe extern "C" fn(f: hipFunction_t, gridDimX: c_uint, gridDimY: c_uint, gridDimZ: c_uint, blockDimX: c_uint, blockDimY: c_uint, blockDimZ: c_uint, sharedMemBytes: c_uint, stream: hipStream_t, kernelParams: *mut *mut c_void) -> raw::hipError_t>,
@@ -68,13 +72,14 @@ impl Natives {
             hipGraphExecKernelNodeSetParams: symbols.address(c"hipGraphExecKernelNodeSetParams"),
             hipGraphExecMemsetNodeSetParams: symbols.address(c"hipGraphExecMemsetNodeSetParams"),
             hipGraphExecUpdate: symbols.address(c"hipGraphExecUpdate"),
+            hipGraphGetEdges: symbols.address(c"hipGraphGetEdges"),
             hipGraphKernelNodeGetParams: symbols.address(c"hipGraphKernelNodeGetParams"),
             hipGraphKernelNodeSetParams: symbols.address(c"hipGraphKernelNodeSetParams"),
             hipGraphMemAllocNodeGetParams: symbols.address(c"hipGraphMemAllocNodeGetParams"),
             hipGraphMemsetNodeGetParams: symbols.address(c"hipGraphMemsetNodeGetParams"),
             hipGraphMemsetNodeSetParams: symbols.address(c"hipGraphMemsetNodeSetParams"),
-            hipGraphNodeGetDependencies: symbols.address(c"hipGraphNodeGetDependencies"),
             hipGraphNodeGetType: symbols.address(c"hipGraphNodeGetType"),
+            hipGraphRemoveDependencies: symbols.address(c"hipGraphRemoveDependencies"),
             hipHostMalloc: symbols.address(c"hipHostMalloc"),
             hipInit: symbols.address(c"hipInit"),
             hipMemAddressFree: symbols.address(c"hipMemAddressFree"),
@@ -84,14 +89,17 @@ impl Natives {
             hipMemGetAccess: symbols.address(c"hipMemGetAccess"),
             hipMemGetAddressRange: symbols.address(c"hipMemGetAddressRange"),
             hipMemGetAllocationGranularity: symbols.address(c"hipMemGetAllocationGranularity"),
+            hipMemGetAllocationPropertiesFromHandle: symbols.address(c"hipMemGetAllocationPropertiesFromHandle"),
             hipMemMap: symbols.address(c"hipMemMap"),
             hipMemPoolCreate: symbols.address(c"hipMemPoolCreate"),
             hipMemPoolGetAccess: symbols.address(c"hipMemPoolGetAccess"),
             hipMemPoolSetAccess: symbols.address(c"hipMemPoolSetAccess"),
             hipMemPrefetchAsync: symbols.address(c"hipMemPrefetchAsync"),
             hipMemRelease: symbols.address(c"hipMemRelease"),
+            hipMemRetainAllocationHandle: symbols.address(c"hipMemRetainAllocationHandle"),
             hipMemSetAccess: symbols.address(c"hipMemSetAccess"),
             hipMemUnmap: symbols.address(c"hipMemUnmap"),
+            hipMemcpyWithStream: symbols.address(c"hipMemcpyWithStream"),
             hipModuleGetFunction: symbols.address(c"hipModuleGetFunction"),
             hipModuleGetGlobal: symbols.address(c"hipModuleGetGlobal"),
             hipModuleLaunchCooperativeKernel: symbols.address(c"hipModuleLaunchCooperativeKernel"),
@@ -161,6 +169,11 @@ impl Natives {
     }
 
     #[inline]
+    pub unsafe fn hipGraphGetEdges(&self, graph: hipGraph_t, from: *mut hipGraphNode_t, to: *mut hipGraphNode_t, numEdges: *mut usize) -> Result<(), Failure> {
+        Failure::check_hip(self.hipGraphGetEdges.ok_or(MISSING)?(graph, from, to, numEdges).0)
+    }
+
+    #[inline]
     pub unsafe fn hipGraphKernelNodeGetParams(&self, node: hipGraphNode_t, pNodeParams: *mut hipKernelNodeParams) -> Result<(), Failure> {
         Failure::check_hip(self.hipGraphKernelNodeGetParams.ok_or(MISSING)?(node, pNodeParams).0)
     }
@@ -186,13 +199,13 @@ impl Natives {
     }
 
     #[inline]
-    pub unsafe fn hipGraphNodeGetDependencies(&self, node: hipGraphNode_t, pDependencies: *mut hipGraphNode_t, pNumDependencies: *mut usize) -> Result<(), Failure> {
-        Failure::check_hip(self.hipGraphNodeGetDependencies.ok_or(MISSING)?(node, pDependencies, pNumDependencies).0)
+    pub unsafe fn hipGraphNodeGetType(&self, node: hipGraphNode_t, pType: *mut raw::hipGraphNodeType) -> Result<(), Failure> {
+        Failure::check_hip(self.hipGraphNodeGetType.ok_or(MISSING)?(node, pType).0)
     }
 
     #[inline]
-    pub unsafe fn hipGraphNodeGetType(&self, node: hipGraphNode_t, pType: *mut raw::hipGraphNodeType) -> Result<(), Failure> {
-        Failure::check_hip(self.hipGraphNodeGetType.ok_or(MISSING)?(node, pType).0)
+    pub unsafe fn hipGraphRemoveDependencies(&self, graph: hipGraph_t, from: *const hipGraphNode_t, to: *const hipGraphNode_t, numDependencies: usize) -> Result<(), Failure> {
+        Failure::check_hip(self.hipGraphRemoveDependencies.ok_or(MISSING)?(graph, from, to, numDependencies).0)
     }
 
     #[inline]
@@ -241,6 +254,11 @@ impl Natives {
     }
 
     #[inline]
+    pub unsafe fn hipMemGetAllocationPropertiesFromHandle(&self, prop: *mut hipMemAllocationProp, handle: hipMemGenericAllocationHandle_t) -> Result<(), Failure> {
+        Failure::check_hip(self.hipMemGetAllocationPropertiesFromHandle.ok_or(MISSING)?(prop, handle).0)
+    }
+
+    #[inline]
     pub unsafe fn hipMemMap(&self, ptr: *mut c_void, size: usize, offset: usize, handle: hipMemGenericAllocationHandle_t, flags: c_ulonglong) -> Result<(), Failure> {
         Failure::check_hip(self.hipMemMap.ok_or(MISSING)?(ptr, size, offset, handle, flags).0)
     }
@@ -271,6 +289,11 @@ impl Natives {
     }
 
     #[inline]
+    pub unsafe fn hipMemRetainAllocationHandle(&self, handle: *mut hipMemGenericAllocationHandle_t, addr: *mut c_void) -> Result<(), Failure> {
+        Failure::check_hip(self.hipMemRetainAllocationHandle.ok_or(MISSING)?(handle, addr).0)
+    }
+
+    #[inline]
     pub unsafe fn hipMemSetAccess(&self, ptr: *mut c_void, size: usize, desc: *const hipMemAccessDesc, count: usize) -> Result<(), Failure> {
         Failure::check_hip(self.hipMemSetAccess.ok_or(MISSING)?(ptr, size, desc, count).0)
     }
@@ -278,6 +301,11 @@ impl Natives {
     #[inline]
     pub unsafe fn hipMemUnmap(&self, ptr: *mut c_void, size: usize) -> Result<(), Failure> {
         Failure::check_hip(self.hipMemUnmap.ok_or(MISSING)?(ptr, size).0)
+    }
+
+    #[inline]
+    pub unsafe fn hipMemcpyWithStream(&self, dst: *mut c_void, src: *const c_void, sizeBytes: usize, kind: raw::hipMemcpyKind, stream: hipStream_t) -> Result<(), Failure> {
+        Failure::check_hip(self.hipMemcpyWithStream.ok_or(MISSING)?(dst, src, sizeBytes, kind, stream).0)
     }
 
     #[inline]

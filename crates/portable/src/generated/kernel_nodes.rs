@@ -9,12 +9,18 @@ use std::ffi::*;
 /// A graph's kernel nodes. Each method is as unsafe as its function: NVIDIA's manual says what the arguments must be.
 impl Api {
     /// [`cudaGraphAddKernelNode`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphAddKernelNode) in NVIDIA's manual.
+    ///
+    /// It can be refused: AMD's hardware cannot count 2³² threads along one axis.
+    ///
+    /// It can be refused: HIP has other markers in `extra`; use `kernelParams`.
     #[inline]
     pub unsafe fn cudaGraphAddKernelNode(&self, pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, pNodeParams: *const cudaKernelNodeParams) -> Result<(), Error> {
         self.runtime_call("cudaGraphAddKernelNode", || self.backend.cudaGraphAddKernelNode(pGraphNode, graph, pDependencies, numDependencies, pNodeParams))
     }
 
     /// [`cudaGraphExecKernelNodeSetParams`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphExecKernelNodeSetParams) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP has other markers in `extra`; use `kernelParams`.
     #[inline]
     pub unsafe fn cudaGraphExecKernelNodeSetParams(&self, hGraphExec: cudaGraphExec_t, node: cudaGraphNode_t, pNodeParams: *const cudaKernelNodeParams) -> Result<(), Error> {
         self.runtime_call("cudaGraphExecKernelNodeSetParams", || self.backend.cudaGraphExecKernelNodeSetParams(hGraphExec, node, pNodeParams))
@@ -33,6 +39,8 @@ impl Api {
     }
 
     /// [`cudaGraphKernelNodeSetParams`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphKernelNodeSetParams) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP has other markers in `extra`; use `kernelParams`.
     #[inline]
     pub unsafe fn cudaGraphKernelNodeSetParams(&self, node: cudaGraphNode_t, pNodeParams: *const cudaKernelNodeParams) -> Result<(), Error> {
         self.runtime_call("cudaGraphKernelNodeSetParams", || self.backend.cudaGraphKernelNodeSetParams(node, pNodeParams))

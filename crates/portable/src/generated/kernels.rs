@@ -15,6 +15,8 @@ impl Api {
     }
 
     /// [`cudaFuncSetAttribute`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html#:~:text=cudaFuncSetAttribute) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP has no attribute of a kernel but its shared memory.
     #[inline]
     pub unsafe fn cudaFuncSetAttribute(&self, func: cudaKernel_t, attr: raw::cudaFuncAttribute, value: c_int) -> Result<(), Error> {
         self.runtime_call("cudaFuncSetAttribute", || self.backend.cudaFuncSetAttribute(func, attr, value))

@@ -9,18 +9,30 @@ use std::ffi::*;
 /// Launching kernels. Each method is as unsafe as its function: NVIDIA's manual says what the arguments must be.
 impl Api {
     /// [`cudaLaunchCooperativeKernel`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html#:~:text=cudaLaunchCooperativeKernel) in NVIDIA's manual.
+    ///
+    /// It can be refused: AMD's hardware cannot count 2³² threads along one axis.
+    ///
+    /// It can be refused: HIP before 7.2 runs a cooperative launch at once in a capturing stream.
     #[inline]
     pub unsafe fn cudaLaunchCooperativeKernel(&self, func: cudaKernel_t, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaLaunchCooperativeKernel", || self.backend.cudaLaunchCooperativeKernel(func, gridDim, blockDim, args, sharedMem, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaLaunchCooperativeKernel", || self.backend.cudaLaunchCooperativeKernel(func, gridDim, blockDim, args, sharedMem, self.backend.stream(stream)))
     }
 
     /// [`cudaLaunchKernel`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html#:~:text=cudaLaunchKernel) in NVIDIA's manual.
+    ///
+    /// It can be refused: AMD's hardware cannot count 2³² threads along one axis.
     #[inline]
     pub unsafe fn cudaLaunchKernel(&self, func: cudaKernel_t, gridDim: dim3, blockDim: dim3, args: *mut *mut c_void, sharedMem: usize, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaLaunchKernel", || self.backend.cudaLaunchKernel(func, gridDim, blockDim, args, sharedMem, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaLaunchKernel", || self.backend.cudaLaunchKernel(func, gridDim, blockDim, args, sharedMem, self.backend.stream(stream)))
     }
 
     /// [`cudaLaunchKernelExC`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html#:~:text=cudaLaunchKernelExC) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP has no clusters, and no other attribute that changes a launch's meaning.
+    ///
+    /// It can be refused: AMD's hardware cannot count 2³² threads along one axis.
+    ///
+    /// It can be refused: HIP before 7.2 runs a cooperative launch at once in a capturing stream.
     #[inline]
     pub unsafe fn cudaLaunchKernelExC(&self, config: *const cudaLaunchConfig_t, func: cudaKernel_t, args: *mut *mut c_void) -> Result<(), Error> {
         self.runtime_call("cudaLaunchKernelExC", || self.backend.cudaLaunchKernelExC(config, func, args))

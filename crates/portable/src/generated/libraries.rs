@@ -15,12 +15,16 @@ impl Api {
     }
 
     /// [`cudaLibraryLoadData`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html#:~:text=cudaLibraryLoadData) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP ignores an image's options, and would not write what they ask for.
     #[inline]
     pub unsafe fn cudaLibraryLoadData(&self, library: *mut cudaLibrary_t, code: *const c_void, jitOptions: *mut raw::cudaJitOption, jitOptionsValues: *mut *mut c_void, numJitOptions: c_uint, libraryOptions: *mut raw::cudaLibraryOption, libraryOptionValues: *mut *mut c_void, numLibraryOptions: c_uint) -> Result<(), Error> {
         self.runtime_call("cudaLibraryLoadData", || self.backend.cudaLibraryLoadData(library, code, jitOptions, jitOptionsValues, numJitOptions, libraryOptions, libraryOptionValues, numLibraryOptions))
     }
 
     /// [`cudaLibraryLoadFromFile`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__LIBRARY.html#:~:text=cudaLibraryLoadFromFile) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP ignores an image's options, and would not write what they ask for.
     #[inline]
     pub unsafe fn cudaLibraryLoadFromFile(&self, library: *mut cudaLibrary_t, fileName: *const c_char, jitOptions: *mut raw::cudaJitOption, jitOptionsValues: *mut *mut c_void, numJitOptions: c_uint, libraryOptions: *mut raw::cudaLibraryOption, libraryOptionValues: *mut *mut c_void, numLibraryOptions: c_uint) -> Result<(), Error> {
         self.runtime_call("cudaLibraryLoadFromFile", || self.backend.cudaLibraryLoadFromFile(library, fileName, jitOptions, jitOptionsValues, numJitOptions, libraryOptions, libraryOptionValues, numLibraryOptions))

@@ -99,6 +99,8 @@ impl Api {
     }
 
     /// [`cudaMemAdvise`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemAdvise) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP takes no location but a device or the host.
     #[inline]
     pub unsafe fn cudaMemAdvise(&self, devPtr: *const c_void, count: usize, advice: raw::cudaMemoryAdvise, location: cudaMemLocation) -> Result<(), Error> {
         self.runtime_call("cudaMemAdvise", || self.backend.cudaMemAdvise(devPtr, count, advice, location))
@@ -111,9 +113,11 @@ impl Api {
     }
 
     /// [`cudaMemPrefetchAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemPrefetchAsync) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP takes no location but a device or the host.
     #[inline]
     pub unsafe fn cudaMemPrefetchAsync(&self, devPtr: *const c_void, count: usize, location: cudaMemLocation, flags: c_uint, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemPrefetchAsync", || self.backend.cudaMemPrefetchAsync(devPtr, count, location, flags, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemPrefetchAsync", || self.backend.cudaMemPrefetchAsync(devPtr, count, location, flags, self.backend.stream(stream)))
     }
 
     /// [`cudaMemRangeGetAttribute`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemRangeGetAttribute) in NVIDIA's manual.
@@ -131,7 +135,7 @@ impl Api {
     /// [`cudaStreamAttachMemAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamAttachMemAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamAttachMemAsync(&self, stream: cudaStream_t, devPtr: *mut c_void, length: usize, flags: c_uint) -> Result<(), Error> {
-        self.runtime_call("cudaStreamAttachMemAsync", || self.backend.cudaStreamAttachMemAsync(self.backend.used_stream(stream)?, devPtr, length, flags))
+        self.runtime_call("cudaStreamAttachMemAsync", || self.backend.cudaStreamAttachMemAsync(self.backend.stream(stream), devPtr, length, flags))
     }
 }
 

@@ -21,9 +21,11 @@ impl Api {
     }
 
     /// [`cudaMemset2DAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemset2DAsync) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP before 6.2 drops a captured memset of several rows.
     #[inline]
     pub unsafe fn cudaMemset2DAsync(&self, devPtr: *mut c_void, pitch: usize, value: c_int, width: usize, height: usize, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemset2DAsync", || self.backend.cudaMemset2DAsync(devPtr, pitch, value, width, height, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemset2DAsync", || self.backend.cudaMemset2DAsync(devPtr, pitch, value, width, height, self.backend.stream(stream)))
     }
 
     /// [`cudaMemset3D`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemset3D) in NVIDIA's manual.
@@ -33,15 +35,17 @@ impl Api {
     }
 
     /// [`cudaMemset3DAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemset3DAsync) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP before 6.2 drops a captured memset of several rows.
     #[inline]
     pub unsafe fn cudaMemset3DAsync(&self, pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemset3DAsync", || self.backend.cudaMemset3DAsync(pitchedDevPtr, value, extent, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemset3DAsync", || self.backend.cudaMemset3DAsync(pitchedDevPtr, value, extent, self.backend.stream(stream)))
     }
 
     /// [`cudaMemsetAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY.html#:~:text=cudaMemsetAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaMemsetAsync(&self, devPtr: *mut c_void, value: c_int, count: usize, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMemsetAsync", || self.backend.cudaMemsetAsync(devPtr, value, count, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMemsetAsync", || self.backend.cudaMemsetAsync(devPtr, value, count, self.backend.stream(stream)))
     }
 }
 

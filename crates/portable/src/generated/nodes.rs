@@ -9,6 +9,8 @@ use std::ffi::*;
 /// A graph's other nodes. Each method is as unsafe as its function: NVIDIA's manual says what the arguments must be.
 impl Api {
     /// [`cudaGraphAddChildGraphNode`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphAddChildGraphNode) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP takes all of a graph's kernels for one device's.
     #[inline]
     pub unsafe fn cudaGraphAddChildGraphNode(&self, pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, childGraph: cudaGraph_t) -> Result<(), Error> {
         self.runtime_call("cudaGraphAddChildGraphNode", || self.backend.cudaGraphAddChildGraphNode(pGraphNode, graph, pDependencies, numDependencies, childGraph))
@@ -39,12 +41,16 @@ impl Api {
     }
 
     /// [`cudaGraphAddMemFreeNode`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphAddMemFreeNode) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP finds only the memory of an allocation node that was added, and none that was captured.
     #[inline]
     pub unsafe fn cudaGraphAddMemFreeNode(&self, pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, dptr: *mut c_void) -> Result<(), Error> {
         self.runtime_call("cudaGraphAddMemFreeNode", || self.backend.cudaGraphAddMemFreeNode(pGraphNode, graph, pDependencies, numDependencies, dptr))
     }
 
     /// [`cudaGraphAddMemsetNode`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphAddMemsetNode) in NVIDIA's manual.
+    ///
+    /// It can be refused: on HIP 6 a node takes only one mapping of virtual memory; captured work may span several.
     #[inline]
     pub unsafe fn cudaGraphAddMemsetNode(&self, pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, pMemsetParams: *const cudaMemsetParams) -> Result<(), Error> {
         self.runtime_call("cudaGraphAddMemsetNode", || self.backend.cudaGraphAddMemsetNode(pGraphNode, graph, pDependencies, numDependencies, pMemsetParams))
@@ -117,6 +123,8 @@ impl Api {
     }
 
     /// [`cudaGraphMemsetNodeSetParams`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphMemsetNodeSetParams) in NVIDIA's manual.
+    ///
+    /// It can be refused: on HIP 6 a node takes only one mapping of virtual memory; captured work may span several.
     #[inline]
     pub unsafe fn cudaGraphMemsetNodeSetParams(&self, node: cudaGraphNode_t, pNodeParams: *const cudaMemsetParams) -> Result<(), Error> {
         self.runtime_call("cudaGraphMemsetNodeSetParams", || self.backend.cudaGraphMemsetNodeSetParams(node, pNodeParams))

@@ -29,19 +29,19 @@ impl Api {
     /// [`cudaFreeAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html#:~:text=cudaFreeAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaFreeAsync(&self, devPtr: *mut c_void, hStream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaFreeAsync", || self.backend.cudaFreeAsync(devPtr, self.backend.used_stream(hStream)?))
+        self.runtime_call("cudaFreeAsync", || self.backend.cudaFreeAsync(devPtr, self.backend.stream(hStream)))
     }
 
     /// [`cudaMallocAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html#:~:text=cudaMallocAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaMallocAsync(&self, devPtr: *mut *mut c_void, size: usize, hStream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMallocAsync", || self.backend.cudaMallocAsync(devPtr, size, self.backend.used_stream(hStream)?))
+        self.runtime_call("cudaMallocAsync", || self.backend.cudaMallocAsync(devPtr, size, self.backend.stream(hStream)))
     }
 
     /// [`cudaMallocFromPoolAsync`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html#:~:text=cudaMallocFromPoolAsync) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaMallocFromPoolAsync(&self, ptr: *mut *mut c_void, size: usize, memPool: cudaMemPool_t, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaMallocFromPoolAsync", || self.backend.cudaMallocFromPoolAsync(ptr, size, memPool, self.backend.used_stream(stream)?))
+        self.runtime_call("cudaMallocFromPoolAsync", || self.backend.cudaMallocFromPoolAsync(ptr, size, memPool, self.backend.stream(stream)))
     }
 
     /// [`cudaMemPoolCreate`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html#:~:text=cudaMemPoolCreate) in NVIDIA's manual.
@@ -93,6 +93,8 @@ impl Api {
     }
 
     /// [`cudaMemPoolSetAccess`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__MEMORY__POOLS.html#:~:text=cudaMemPoolSetAccess) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP cannot take a device's access to a pool away.
     #[inline]
     pub unsafe fn cudaMemPoolSetAccess(&self, memPool: cudaMemPool_t, descList: *const cudaMemAccessDesc, count: usize) -> Result<(), Error> {
         self.runtime_call("cudaMemPoolSetAccess", || self.backend.cudaMemPoolSetAccess(memPool, descList, count))

@@ -9,6 +9,8 @@ use std::ffi::*;
 /// What a device is. Each method is as unsafe as its function: NVIDIA's manual says what the arguments must be.
 impl Api {
     /// [`cuDeviceGetAttribute`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__TYPES.html#:~:text=cuDeviceGetAttribute) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP has no value for this attribute.
     #[inline]
     pub unsafe fn cuDeviceGetAttribute(&self, pi: *mut c_int, attrib: raw::CUdevice_attribute, dev: CUdevice) -> Result<(), Error> {
         self.driver_call("cuDeviceGetAttribute", || self.backend.cuDeviceGetAttribute(pi, attrib, dev))
@@ -33,6 +35,8 @@ impl Api {
     }
 
     /// [`cudaDeviceGetAttribute`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__DEVICE.html#:~:text=cudaDeviceGetAttribute) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP has no value for this attribute.
     #[inline]
     pub unsafe fn cudaDeviceGetAttribute(&self, value: *mut c_int, attr: raw::cudaDeviceAttr, device: c_int) -> Result<(), Error> {
         self.runtime_call("cudaDeviceGetAttribute", || self.backend.cudaDeviceGetAttribute(value, attr, device))

@@ -11,7 +11,7 @@ impl Api {
     /// [`cudaLaunchHostFunc`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__EXECUTION.html#:~:text=cudaLaunchHostFunc) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaLaunchHostFunc(&self, stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> Result<(), Error> {
-        self.runtime_call("cudaLaunchHostFunc", || self.backend.cudaLaunchHostFunc(self.backend.used_stream(stream)?, fn_, userData))
+        self.runtime_call("cudaLaunchHostFunc", || self.backend.cudaLaunchHostFunc(self.backend.stream(stream), fn_, userData))
     }
 
     /// [`cudaStreamCreate`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamCreate) in NVIDIA's manual.
@@ -35,43 +35,43 @@ impl Api {
     /// [`cudaStreamDestroy`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamDestroy) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamDestroy(&self, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaStreamDestroy", || self.backend.cudaStreamDestroy(self.backend.named_stream(stream)))
+        self.runtime_call("cudaStreamDestroy", || self.backend.cudaStreamDestroy(self.backend.stream(stream)))
     }
 
     /// [`cudaStreamGetDevice`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamGetDevice) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamGetDevice(&self, hStream: cudaStream_t, device: *mut c_int) -> Result<(), Error> {
-        self.runtime_call("cudaStreamGetDevice", || self.backend.cudaStreamGetDevice(self.backend.named_stream(hStream), device))
+        self.runtime_call("cudaStreamGetDevice", || self.backend.cudaStreamGetDevice(self.backend.stream(hStream), device))
     }
 
     /// [`cudaStreamGetFlags`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamGetFlags) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamGetFlags(&self, hStream: cudaStream_t, flags: *mut c_uint) -> Result<(), Error> {
-        self.runtime_call("cudaStreamGetFlags", || self.backend.cudaStreamGetFlags(self.backend.named_stream(hStream), flags))
+        self.runtime_call("cudaStreamGetFlags", || self.backend.cudaStreamGetFlags(self.backend.stream(hStream), flags))
     }
 
     /// [`cudaStreamGetId`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamGetId) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamGetId(&self, hStream: cudaStream_t, streamId: *mut c_ulonglong) -> Result<(), Error> {
-        self.runtime_call("cudaStreamGetId", || self.backend.cudaStreamGetId(self.backend.named_stream(hStream), streamId))
+        self.runtime_call("cudaStreamGetId", || self.backend.cudaStreamGetId(self.backend.stream(hStream), streamId))
     }
 
     /// [`cudaStreamGetPriority`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamGetPriority) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamGetPriority(&self, hStream: cudaStream_t, priority: *mut c_int) -> Result<(), Error> {
-        self.runtime_call("cudaStreamGetPriority", || self.backend.cudaStreamGetPriority(self.backend.named_stream(hStream), priority))
+        self.runtime_call("cudaStreamGetPriority", || self.backend.cudaStreamGetPriority(self.backend.stream(hStream), priority))
     }
 
     /// [`cudaStreamQuery`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamQuery) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamQuery(&self, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaStreamQuery", || self.backend.cudaStreamQuery(self.backend.used_stream(stream)?))
+        self.runtime_call("cudaStreamQuery", || self.backend.cudaStreamQuery(self.backend.stream(stream)))
     }
 
     /// [`cudaStreamSynchronize`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamSynchronize) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamSynchronize(&self, stream: cudaStream_t) -> Result<(), Error> {
-        self.runtime_call("cudaStreamSynchronize", || self.backend.cudaStreamSynchronize(self.backend.used_stream(stream)?))
+        self.runtime_call("cudaStreamSynchronize", || self.backend.cudaStreamSynchronize(self.backend.stream(stream)))
     }
 }
 

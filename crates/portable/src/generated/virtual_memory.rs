@@ -21,18 +21,24 @@ impl Api {
     }
 
     /// [`cuMemCreate`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html#:~:text=cuMemCreate) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP's virtual memory is only on a device, and has no flags for RDMA or usage.
     #[inline]
     pub unsafe fn cuMemCreate(&self, handle: *mut CUmemGenericAllocationHandle, size: usize, prop: *const CUmemAllocationProp, flags: c_ulonglong) -> Result<(), Error> {
         self.driver_call("cuMemCreate", || self.backend.cuMemCreate(handle, size, prop, flags))
     }
 
     /// [`cuMemGetAccess`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html#:~:text=cuMemGetAccess) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP's virtual memory is only on a device, and has no flags for RDMA or usage.
     #[inline]
     pub unsafe fn cuMemGetAccess(&self, flags: *mut c_ulonglong, location: *const CUmemLocation, ptr: CUdeviceptr) -> Result<(), Error> {
         self.driver_call("cuMemGetAccess", || self.backend.cuMemGetAccess(flags, location, ptr))
     }
 
     /// [`cuMemGetAllocationGranularity`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html#:~:text=cuMemGetAllocationGranularity) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP's virtual memory is only on a device, and has no flags for RDMA or usage.
     #[inline]
     pub unsafe fn cuMemGetAllocationGranularity(&self, granularity: *mut usize, prop: *const CUmemAllocationProp, option: raw::CUmemAllocationGranularity_flags) -> Result<(), Error> {
         self.driver_call("cuMemGetAllocationGranularity", || self.backend.cuMemGetAllocationGranularity(granularity, prop, option))
@@ -63,6 +69,10 @@ impl Api {
     }
 
     /// [`cuMemSetAccess`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html#:~:text=cuMemSetAccess) in NVIDIA's manual.
+    ///
+    /// It can be refused: HIP's virtual memory is only on a device, and has no flags for RDMA or usage.
+    ///
+    /// It can be refused: HIP 7 sets the access of mappings of uneven sizes only for all in a reservation at once.
     #[inline]
     pub unsafe fn cuMemSetAccess(&self, ptr: CUdeviceptr, size: usize, desc: *const CUmemAccessDesc, count: usize) -> Result<(), Error> {
         self.driver_call("cuMemSetAccess", || self.backend.cuMemSetAccess(ptr, size, desc, count))

@@ -1,127 +1,26 @@
-//! Capturing streams, and knowing which do.
+//! Capturing streams.
 
-use super::events::{HAZARDS, note_complete_events};
-use super::legacy_stream::excuse_other_devices;
-use super::streams::{device_of_stream, stream_key};
-use super::{Hip, Key, handle, key, locked};
+use super::chores::do_chores;
+use super::devices::current_device;
+use super::open_captures::{forget_ended_captures, is_any_open, note_capture};
+use super::{Hip, asked, is_mendable};
 use crate::arguments::{give, given_list, offer, offer_plain_edges, refuse_edge_data, written};
 use crate::failure::{Failure, Outcome};
 use crate::generated::{Capture, pairs};
-use crate::raw::cudaError as Status;
-use crate::raw::cudaStreamCaptureMode as Mode;
-use crate::raw::cudaStreamCaptureStatus as State;
-use crate::{
-    cudaGraph_t, cudaGraphEdgeData, cudaGraphNode_t, cudaStream_t, cudaStreamNonBlocking,
-    cudaStreamPerThread, raw,
+use crate::raw::{
+    cudaError as Status, cudaStreamCaptureMode as Mode, cudaStreamCaptureStatus as State,
 };
+use crate::{cudaGraph_t, cudaGraphEdgeData, cudaGraphNode_t, cudaStream_t, raw};
 use gpu_infer_sys::hip::v7 as native;
-use std::ffi::{c_int, c_uint, c_ulonglong};
+use std::ffi::{c_uint, c_ulonglong};
+use std::ptr;
 use std::ptr::null_mut;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
-use std::{ptr, thread};
 
-/// What a capture adds to `Hip::capture_gate`.
-const ONE_CAPTURE: u64 = 1 << 32;
-
-static CAPTURING: Mutex<Vec<Member>> = Mutex::new(Vec::new());
-
-/// A stream in a capture.
-#[derive(Clone, Copy)]
-struct Member {
-    stream: Key,
-    /// The handle, unless that means another stream to each thread.
-    handle: Option<Key>,
-    capture: c_ulonglong,
-    is_origin: bool,
-    device: c_int,
-    /// Whether the legacy stream waits for it.
-    is_blocking: bool,
-}
-
-pub fn is_any_capture_open(hip: &Hip) -> bool {
-    hip.capture_gate.load(Ordering::SeqCst) >= ONE_CAPTURE
-}
-
-/// Returns once the calls that no capture may meet have ended.
-fn count_an_open_capture(hip: &Hip) {
-    HAZARDS.fetch_add(1, Ordering::SeqCst);
-    hip.capture_gate.fetch_add(ONE_CAPTURE, Ordering::SeqCst);
-    while hip.capture_gate.load(Ordering::SeqCst) % ONE_CAPTURE != 0 {
-        thread::sleep(Duration::from_micros(50));
-    }
-}
-
-fn count_a_closed_capture(hip: &Hip) {
-    hip.capture_gate.fetch_sub(ONE_CAPTURE, Ordering::SeqCst);
-    HAZARDS.fetch_sub(1, Ordering::SeqCst);
-}
-
-pub fn is_in_a_capture(stream: Key) -> bool {
-    locked(&CAPTURING).iter().any(|member| member.stream == stream)
-}
-
-pub fn is_capturing_on(device: c_int) -> bool {
-    locked(&CAPTURING).iter().any(|member| member.device == device)
-}
-
-/// Then CUDA, too, refuses work in the device's legacy stream.
-pub fn is_blocking_stream_capturing_on(device: c_int) -> bool {
-    locked(&CAPTURING).iter().any(|member| member.device == device && member.is_blocking)
-}
-
-/// Tells whether there were any.
-pub fn invalidate_blocking_captures_on(hip: &Hip, device: c_int) -> bool {
-    invalidate_members(hip, &|member| member.device == device && member.is_blocking)
-}
-
-pub fn is_open(capture: c_ulonglong) -> bool {
-    locked(&CAPTURING).iter().any(|member| member.capture == capture)
-}
-
-/// As CUDA does with the captures whose rules a call would break.
-pub fn invalidate_captures(hip: &Hip, captures: &[c_ulonglong]) {
-    invalidate_members(hip, &|member| captures.contains(&member.capture));
-}
-
-/// Another thread's own stream is out of reach. The lock keeps the others from being destroyed.
-fn invalidate_members(hip: &Hip, is_meant: &dyn Fn(&Member) -> bool) -> bool {
-    let capturing = locked(&CAPTURING);
-    for member in capturing.iter().filter(|member| is_meant(member)) {
-        let stream = member.handle.map_or(cudaStreamPerThread, handle);
-        if stream_key(stream) == member.stream {
-            // SAFETY: a member is a live stream.
-            unsafe { invalidate(hip, stream) };
-        }
-    }
-    capturing.iter().any(is_meant)
-}
-
-/// While this lives no capture is open, and none can begin.
-pub struct Uncaptured<'a>(&'a AtomicU64);
-
-impl<'a> Uncaptured<'a> {
-    pub fn enter(hip: &'a Hip) -> Option<Self> {
-        let entered = Self(&hip.capture_gate);
-        (entered.0.fetch_add(1, Ordering::SeqCst) < ONE_CAPTURE).then_some(entered)
-    }
-}
-
-impl Drop for Uncaptured<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Ordering::SeqCst);
-    }
-}
-
-/// Does work of the adapters' own, which another thread's capture must neither forbid nor suffer from.
+/// Does work of the adapters' own, which no capture must forbid or suffer from.
 pub fn relaxed<T>(hip: &Hip, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
     let mut mode = Mode::cudaStreamCaptureModeRelaxed;
     // SAFETY: the pointer is to a live value.
     let mut exchange = || unsafe { hip.twins.cudaThreadExchangeStreamCaptureMode(&mut mode) };
-    if !is_any_capture_open(hip) {
-        return work();
-    }
     exchange()?;
     let outcome = work();
     exchange().and(outcome)
@@ -129,34 +28,42 @@ pub fn relaxed<T>(hip: &Hip, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
 
 /// Where a capturing stream stands.
 pub struct Position {
-    stream: cudaStream_t,
+    pub stream: cudaStream_t,
     graph: cudaGraph_t,
     pub capture: c_ulonglong,
     /// What the next node will depend on.
-    pub nodes: Vec<Key>,
+    pub nodes: Vec<cudaGraphNode_t>,
 }
 
 impl Position {
     /// Captures the node that `add` makes of a graph and its dependencies.
     pub unsafe fn append(
-        self,
+        &mut self,
         hip: &Hip,
         add: impl FnOnce(*mut cudaGraphNode_t, cudaGraph_t, *const cudaGraphNode_t, usize) -> Outcome,
     ) -> Outcome {
-        let after: Vec<cudaGraphNode_t> = self.nodes.into_iter().map(handle).collect();
-        let node = written(|node| add(node, self.graph, after.as_ptr(), after.len()))?;
-        depend_on(hip, self.stream, &[key(node)], Dependencies::Set)
+        let node = written(|node| add(node, self.graph, first_of(&self.nodes), self.nodes.len()))?;
+        self.nodes = vec![node];
+        depend_on(hip, self.stream, &self.nodes, Dependencies::Set)
+    }
+
+    pub unsafe fn append_nothing(&mut self, hip: &Hip) -> Outcome {
+        self.append(hip, |node, graph, after, count| {
+            hip.twins.cudaGraphAddEmptyNode(node, graph, after, count)
+        })
     }
 }
 
+/// HIP wants null for a list that is empty.
+pub fn first_of<T>(list: &[T]) -> *const T {
+    list.first().map_or(ptr::null(), |_| list.as_ptr())
+}
+
 pub unsafe fn position(hip: &Hip, stream: cudaStream_t) -> Outcome<Option<Position>> {
-    if stream.is_null() || !is_any_capture_open(hip) {
+    if stream.is_null() {
         return Ok(None);
     }
-    let mut capture = 0;
-    let mut graph = null_mut();
-    let mut first = ptr::null();
-    let mut count = 0;
+    let (mut capture, mut graph, mut first, mut count) = (0, null_mut(), ptr::null(), 0);
     let state = written(|state| {
         hip.cudaStreamGetCaptureInfo(
             stream,
@@ -168,7 +75,7 @@ pub unsafe fn position(hip: &Hip, stream: cudaStream_t) -> Outcome<Option<Positi
             &mut count,
         )
     })?;
-    let nodes = given_list(first, count)?.iter().copied().map(key).collect();
+    let nodes = given_list(first, count)?.to_vec();
     Ok((state == State::cudaStreamCaptureStatusActive).then_some(Position {
         stream,
         graph,
@@ -177,7 +84,7 @@ pub unsafe fn position(hip: &Hip, stream: cudaStream_t) -> Outcome<Option<Positi
     }))
 }
 
-/// Also true of a capture that other code began, or that has been invalidated.
+/// Also true of a capture that has been invalidated.
 pub unsafe fn is_capturing(hip: &Hip, stream: cudaStream_t) -> Outcome<bool> {
     Ok(!stream.is_null() && state(hip, stream)? != State::cudaStreamCaptureStatusNone)
 }
@@ -194,132 +101,61 @@ pub enum Dependencies {
 pub unsafe fn depend_on(
     hip: &Hip,
     stream: cudaStream_t,
-    nodes: &[Key],
+    nodes: &[cudaGraphNode_t],
     how: Dependencies,
 ) -> Outcome {
-    let mut nodes: Vec<cudaGraphNode_t> = nodes.iter().copied().map(handle).collect();
-    hip.cudaStreamUpdateCaptureDependencies(
-        stream,
-        nodes.as_mut_ptr(),
-        ptr::null(),
+    hip.natives.hipStreamUpdateCaptureDependencies(
+        stream.cast(),
+        first_of(nodes).cast_mut().cast(),
         nodes.len(),
         how as c_uint,
     )
 }
 
-/// After a stream has waited for an event that was recorded in `capture`, behind `nodes`.
-pub unsafe fn joined(
-    hip: &Hip,
-    stream: cudaStream_t,
-    capture: c_ulonglong,
-    nodes: &[Key],
-) -> Outcome {
-    let Some(position) = position(hip, stream)?.filter(|now| now.capture == capture) else {
-        return Ok(());
-    };
-    enrol(hip, stream, capture, false)?;
-    // An event that was recorded behind no node has kept those of an earlier capture.
-    if position.nodes == nodes { Ok(()) } else { depend_on(hip, stream, nodes, Dependencies::Set) }
-}
-
-unsafe fn enrol(hip: &Hip, stream: cudaStream_t, capture: c_ulonglong, is_origin: bool) -> Outcome {
-    let flags = written(|out| hip.twins.cudaStreamGetFlags(stream, out))?;
-    let member = Member {
-        stream: stream_key(stream),
-        handle: (stream != cudaStreamPerThread).then_some(key(stream)),
-        capture,
-        is_origin,
-        device: device_of_stream(hip, stream)?,
-        is_blocking: flags & cudaStreamNonBlocking == 0,
-    };
-    locked(&CAPTURING).push(member);
-    Ok(())
-}
-
-fn members_with_origin(stream: cudaStream_t) -> Vec<Member> {
-    let capturing = locked(&CAPTURING);
-    let origin =
-        capturing.iter().find(|member| member.is_origin && member.stream == stream_key(stream));
-    let shares = |member: &&Member| origin.is_some_and(|origin| origin.capture == member.capture);
-    capturing.iter().filter(shares).copied().collect()
-}
-
-/// Waiting for a capturing stream does nothing else.
-unsafe fn invalidate(hip: &Hip, stream: cudaStream_t) {
-    let _ = hip.twins.cudaStreamSynchronize(stream);
-}
-
 /// After a failed end, all versions may leave the streams capturing for good. An empty capture that
-/// ends well frees them. `graph` is the failed one, if HIP has not destroyed it.
-unsafe fn leave_capture(hip: &Hip, stream: cudaStream_t, graph: Option<cudaGraph_t>) {
-    if is_capturing(hip, stream) != Ok(true) {
-        return;
+/// ends well frees them, but for 6.0 and 6.1. `graph` is the failed one, if HIP has not destroyed it.
+unsafe fn leave_capture(hip: &Hip, stream: cudaStream_t, graph: Option<cudaGraph_t>) -> Outcome {
+    if !is_capturing(hip, stream)? {
+        return Ok(());
     }
-    invalidate(hip, stream);
-    let emptied = hip
-        .twins
-        .cudaStreamBeginCapture(stream, Mode::cudaStreamCaptureModeRelaxed)
-        .and_then(|()| depend_on(hip, stream, &[], Dependencies::Set))
-        .and_then(|()| written(|graph| hip.twins.cudaStreamEndCapture(stream, graph)));
-    for graph in emptied.into_iter().chain(graph) {
-        // The caller hears of the failed end.
-        let _ = hip.twins.cudaGraphDestroy(graph);
-    }
+    // This fails, and invalidates the capture, after which another can begin.
+    let _ = asked(hip, || hip.twins.cudaStreamSynchronize(stream));
+    hip.twins.cudaStreamBeginCapture(stream, Mode::cudaStreamCaptureModeRelaxed)?;
+    depend_on(hip, stream, &[], Dependencies::Set)?;
+    let empty = written(|out| hip.twins.cudaStreamEndCapture(stream, out))?;
+    graph.into_iter().chain([empty]).try_for_each(|graph| hip.twins.cudaGraphDestroy(graph))
 }
 
-/// Before a stream is destroyed.
-pub unsafe fn abandon_capture(hip: &Hip, stream: cudaStream_t) {
-    if !members_with_origin(stream).is_empty() {
-        // Its graph is lost with the stream, as in CUDA.
-        let _ = hip.cudaStreamEndCapture(stream, null_mut());
-    }
-    let mut capturing = locked(&CAPTURING);
-    if capturing.iter().any(|member| member.is_origin && member.stream == key(stream)) {
-        count_a_closed_capture(hip);
-    }
-    capturing.retain(|member| member.stream != key(stream));
+/// Takes the failure of a question about the legacy stream. All versions also fail for a blocking
+/// stream that captures on another device.
+fn excuse_other_devices(hip: &Hip, error: Failure) -> Outcome {
+    let current = current_device(hip)?;
+    let is_excused = is_any_open(hip, |device, is_blocking| is_blocking && device != current)
+        && !is_any_open(hip, |device, is_blocking| is_blocking && device == current)
+        && is_mendable(hip, error, Status::cudaErrorStreamCaptureImplicit);
+    if is_excused { Ok(()) } else { Err(error) }
 }
 
 impl Capture for Hip {
     unsafe fn cudaStreamBeginCapture(&self, stream: cudaStream_t, mode: Mode) -> Outcome {
-        // HIP 6 would begin anew in an invalidated capture.
-        if is_capturing(self, stream)? {
-            return Err(Failure::Adapter(Status::cudaErrorIllegalState));
-        }
-        count_an_open_capture(self);
-        note_complete_events(self, stream_key(stream));
-        let begun = self.twins.cudaStreamBeginCapture(stream, mode).and_then(|()| {
-            let capture = position(self, stream)?.map_or(0, |position| position.capture);
-            enrol(self, stream, capture, true)
-        });
-        if begun.is_err() {
-            count_a_closed_capture(self);
-        }
-        begun
+        forget_ended_captures(self, None);
+        self.twins.cudaStreamBeginCapture(stream, mode)?;
+        position(self, stream)?.map_or(Ok(()), |position| note_capture(self, &position, None))
     }
 
     unsafe fn cudaStreamEndCapture(&self, stream: cudaStream_t, out: *mut cudaGraph_t) -> Outcome {
-        let members = members_with_origin(stream);
-        // All versions overlook that a forked stream was invalidated, and would drop its work.
-        let is_invalidated = |member: Key| {
-            state(self, handle(member)) == Ok(State::cudaStreamCaptureStatusInvalidated)
-        };
-        let graph = position(self, stream)?.map(|position| position.graph);
-        if graph.is_some() && members.iter().filter_map(|member| member.handle).any(is_invalidated)
-        {
-            invalidate(self, stream);
-        }
+        let (capture, graph) =
+            position(self, stream)?.map(|position| (position.capture, position.graph)).unzip();
         let ended = written(|graph| self.twins.cudaStreamEndCapture(stream, graph));
-        match ended.map_err(|error| error.code()) {
-            Ok(_) => {}
+        // The caller hears of the failed end.
+        let _ = match ended.map_err(Failure::code) {
+            Ok(_) => Ok(()),
             Err(Status::cudaErrorStreamCaptureInvalidated) => leave_capture(self, stream, None),
             Err(Status::cudaErrorStreamCaptureUnjoined) => leave_capture(self, stream, graph),
             Err(_) => return ended.map(drop),
-        }
-        if let Some(origin) = members.first() {
-            locked(&CAPTURING).retain(|member| member.capture != origin.capture);
-            count_a_closed_capture(self);
-        }
+        };
+        forget_ended_captures(self, capture);
+        do_chores(self, false);
         offer(out, ended.unwrap_or(null_mut()));
         match ended {
             Ok(graph) if out.is_null() => self.twins.cudaGraphDestroy(graph),
@@ -344,9 +180,7 @@ impl Capture for Hip {
         edges: *mut *const cudaGraphEdgeData,
         count: *mut usize,
     ) -> Outcome {
-        let stream = stream.cast();
-        let graph = graph.cast();
-        let nodes = nodes.cast();
+        let (stream, graph, nodes) = (stream.cast(), graph.cast(), nodes.cast());
         let mut length = 0;
         let mut native = native::raw::hipStreamCaptureStatus::hipStreamCaptureStatusNone;
         self.natives

@@ -4,10 +4,10 @@
 use super::Hip;
 use super::devices::{check_device, current_device, device_count, on_device};
 use crate::arguments::{give, needed, offer, written};
-use crate::failure::{Failure, Outcome, UNSUPPORTED};
+use crate::failure::{Failure, Outcome};
 use crate::generated::{Contexts, Devices};
 use crate::raw::cudaError as Status;
-use crate::{CUcontext, CUdevice};
+use crate::{CUcontext, CUdevice, refusals};
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_uint};
 use std::ptr::null_mut;
@@ -90,7 +90,9 @@ impl Contexts for Hip {
         needed(context)?;
         let device = device_of(self, context)?;
         let previous = bound_device(self)?;
-        BELOW.try_with(|below| below.borrow_mut().push(previous)).map_err(|_| UNSUPPORTED)?;
+        BELOW
+            .try_with(|below| below.borrow_mut().push(previous))
+            .map_err(|_| refusals::ENDING_THREAD)?;
         bind(self, Some(device))
     }
 

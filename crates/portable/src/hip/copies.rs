@@ -1,41 +1,82 @@
-//! Copies and memsets that HIP runs at the wrong time, or that harm a capture. An empty one is left
-//! out of a stream: all versions fail to capture some, and HIP 6 crashes on the graphs of others.
+//! Copies. From 6.2 a synchronous one fails during any capture, and invalidates every capture on every
+//! device. So each is queued in the null stream, and awaited. An empty one is left out of a stream: all
+//! versions fail to capture some, and HIP 6 crashes on the graphs of others.
 
 use super::Hip;
-use super::capture::{Uncaptured, is_capturing, relaxed};
-use super::devices::{check_device, current_device, on_device};
-use super::legacy_stream::check_usable;
-use super::seams::{across_mappings, copy_rows, crosses_a_seam, slice_across_a_seam};
+use super::capture::{is_capturing, position, relaxed};
+use super::copy_nodes::one_row;
+use super::devices::{await_device, check_device, current_device, on_device};
+use super::memory::{device_of_memory, type_of};
+use super::open_captures::{device_of_capture, is_any_open};
+use super::seams::{across_mappings, copy_rows, crosses_a_seam};
+use super::streams::device_of_stream;
 use crate::arguments::given;
-use crate::failure::{Outcome, UNSUPPORTED};
-use crate::generated::Copies;
-use crate::raw::cudaMemcpyKind as Kind;
+use crate::failure::Outcome;
+use crate::generated::{Copies, CopyNodes};
+use crate::raw::{cudaMemcpyKind as Kind, cudaMemoryType as Type};
 use crate::{cudaExtent, cudaMemcpy3DParms, cudaMemcpy3DPeerParms, cudaPitchedPtr, cudaStream_t};
+use gpu_infer_sys::hip::v7 as native;
+use std::collections::BTreeSet;
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
 const BETWEEN_DEVICES: Kind = Kind::cudaMemcpyDeviceToDevice;
 
-/// From 6.2 a synchronous call during any capture fails, and invalidates every capture on every
-/// device. Its asynchronous twin in the null stream, followed by a wait, does neither.
-pub unsafe fn synchronous(
+/// Ends a synchronous call. One that stays within the devices' own memory does not wait for its work.
+pub unsafe fn await_null_stream(hip: &Hip, memory: &[*const c_void]) -> Outcome {
+    if !memory.is_empty()
+        && memory.iter().all(|&memory| type_of(hip, memory) == Ok(Type::cudaMemoryTypeDevice))
+    {
+        return Ok(());
+    }
+    relaxed(hip, || hip.twins.cudaStreamSynchronize(null_mut()))
+}
+
+/// CUDA has done a copy within the host when its call returns. All versions only queue one between
+/// pinned buffers.
+unsafe fn await_if_within_the_host(
     hip: &Hip,
-    at_once: &dyn Fn() -> Outcome,
-    queued: &dyn Fn() -> Outcome,
+    memory: [*const c_void; 2],
+    kind: Kind,
+    stream: cudaStream_t,
 ) -> Outcome {
-    match Uncaptured::enter(hip) {
-        Some(_no_capture) => at_once(),
-        None => in_the_null_stream(hip, queued),
+    let is_pinned = |memory: *const c_void| type_of(hip, memory) == Ok(Type::cudaMemoryTypeHost);
+    let is_within = kind == Kind::cudaMemcpyHostToHost
+        || (kind == Kind::cudaMemcpyDefault && memory.into_iter().all(is_pinned));
+    if is_within && !is_capturing(hip, stream)? {
+        relaxed(hip, || hip.twins.cudaStreamSynchronize(stream))
+    } else {
+        Ok(())
     }
 }
 
-unsafe fn in_the_null_stream(hip: &Hip, queued: &dyn Fn() -> Outcome) -> Outcome {
-    check_usable(hip)?;
-    relaxed(hip, || queued().and_then(|()| hip.twins.cudaStreamSynchronize(null_mut())))
+/// Tells whether it has captured the copy. A linear node with another device's memory overtakes kernels
+/// in HIP 6, and crashes HIP 7. A 3D node behind an empty one does neither.
+unsafe fn capture_if_far(
+    hip: &Hip,
+    copy: &cudaMemcpy3DParms,
+    stream: cudaStream_t,
+) -> Outcome<bool> {
+    let Some(mut position) = position(hip, stream)? else { return Ok(false) };
+    let device = device_of_capture(hip, position.capture)
+        .map_or_else(|| device_of_stream(hip, stream), Ok)?;
+    if !is_far(hip, copy, device) {
+        return Ok(false);
+    }
+    on_device(hip, device, || {
+        position.append_nothing(hip)?;
+        position.append(hip, |node, graph, after, count| {
+            hip.cudaGraphAddMemcpyNode(node, graph, after, count, copy)
+        })
+    })?;
+    Ok(true)
 }
 
-unsafe fn copy_rows_and_wait(hip: &Hip, copy: &cudaMemcpy3DParms) -> Outcome {
-    in_the_null_stream(hip, &|| copy_rows(hip, copy, null_mut()))
+/// Whether it has memory of any other device.
+pub unsafe fn is_far(hip: &Hip, copy: &cudaMemcpy3DParms, device: c_int) -> bool {
+    [copy.dstPtr.ptr, copy.srcPtr.ptr]
+        .into_iter()
+        .any(|side| device_of_memory(hip, side).is_some_and(|its| its != device))
 }
 
 pub fn one_slice(
@@ -62,30 +103,16 @@ pub fn is_empty(extent: cudaExtent) -> bool {
 }
 
 /// CUDA orders a synchronous peer copy against all work on both devices and on the current one. All
-/// versions wait only for the current one's. Waiting for a device would invalidate every capture.
-unsafe fn after_all_work_on(hip: &Hip, peers: [c_int; 2], copy: &dyn Fn() -> Outcome) -> Outcome {
-    let _no_capture = Uncaptured::enter(hip).ok_or(UNSUPPORTED)?;
-    for device in [peers[0], peers[1], current_device(hip)?] {
-        on_device(hip, device, || hip.twins.cudaDeviceSynchronize())?;
+/// versions wait only for the current one's null stream.
+unsafe fn after_all_work_on(
+    hip: &Hip,
+    peers: [c_int; 2],
+    copy: impl FnOnce() -> Outcome,
+) -> Outcome {
+    for device in BTreeSet::from([peers[0], peers[1], current_device(hip)?]) {
+        on_device(hip, device, || await_device(hip))?;
     }
-    copy()?;
-    hip.twins.cudaStreamSynchronize(null_mut())
-}
-
-fn plain_copy(peer: &cudaMemcpy3DPeerParms) -> cudaMemcpy3DParms {
-    let &cudaMemcpy3DPeerParms {
-        srcArray, srcPos, srcPtr, dstArray, dstPos, dstPtr, extent, ..
-    } = peer;
-    cudaMemcpy3DParms {
-        srcArray,
-        srcPos,
-        srcPtr,
-        dstArray,
-        dstPos,
-        dstPtr,
-        extent,
-        kind: BETWEEN_DEVICES,
-    }
+    copy().and_then(|()| await_null_stream(hip, &[]))
 }
 
 impl Copies for Hip {
@@ -96,27 +123,19 @@ impl Copies for Hip {
         size: usize,
         kind: Kind,
     ) -> Outcome {
-        across_mappings(to, from, size, move |at, size| {
-            synchronous(
-                self,
-                &|| {
-                    self.twins.cudaMemcpy(
-                        to.wrapping_byte_add(at),
-                        from.wrapping_byte_add(at),
-                        size,
-                        kind,
-                    )
-                },
-                &|| {
-                    self.twins.cudaMemcpyAsync(
-                        to.wrapping_byte_add(at),
-                        from.wrapping_byte_add(at),
-                        size,
-                        kind,
-                        null_mut(),
-                    )
-                },
-            )
+        // The legacy stream cannot be used then, and HIP says so.
+        if is_any_open(self, |device, is_blocking| {
+            is_blocking && Ok(device) == current_device(self)
+        }) {
+            return self.twins.cudaMemcpy(to, from, size, kind);
+        }
+        across_mappings(self, [to, from], size, |at, size| {
+            let (to, from, kind) = (
+                to.wrapping_byte_add(at),
+                from.wrapping_byte_add(at),
+                native::raw::hipMemcpyKind(kind.0),
+            );
+            self.natives.hipMemcpyWithStream(to, from, size, kind, null_mut())
         })
     }
 
@@ -128,10 +147,10 @@ impl Copies for Hip {
         kind: Kind,
         stream: cudaStream_t,
     ) -> Outcome {
-        if size == 0 {
+        if size == 0 || capture_if_far(self, &one_row(to, from, size, kind), stream)? {
             return Ok(());
         }
-        across_mappings(to, from, size, move |at, size| {
+        across_mappings(self, [to, from], size, |at, size| {
             self.twins.cudaMemcpyAsync(
                 to.wrapping_byte_add(at),
                 from.wrapping_byte_add(at),
@@ -139,7 +158,8 @@ impl Copies for Hip {
                 kind,
                 stream,
             )
-        })
+        })?;
+        await_if_within_the_host(self, [to, from], kind, stream)
     }
 
     unsafe fn cudaMemcpy2D(
@@ -152,36 +172,8 @@ impl Copies for Hip {
         height: usize,
         kind: Kind,
     ) -> Outcome {
-        if let Some(copy) = slice_across_a_seam(to, to_pitch, from, from_pitch, width, height, kind)
-        {
-            return copy_rows_and_wait(self, &copy);
-        }
-        synchronous(
-            self,
-            &|| self.twins.cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind),
-            &|| {
-                self.twins.cudaMemcpy2DAsync(
-                    to,
-                    to_pitch,
-                    from,
-                    from_pitch,
-                    width,
-                    height,
-                    kind,
-                    null_mut(),
-                )
-            },
-        )
-    }
-
-    unsafe fn cudaMemcpy3D(&self, copy: *const cudaMemcpy3DParms) -> Outcome {
-        let copy = given(copy)?;
-        if crosses_a_seam(copy) {
-            return copy_rows_and_wait(self, copy);
-        }
-        synchronous(self, &|| self.twins.cudaMemcpy3D(copy), &|| {
-            self.twins.cudaMemcpy3DAsync(copy, null_mut())
-        })
+        self.cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, null_mut())?;
+        await_null_stream(self, &[to, from])
     }
 
     unsafe fn cudaMemcpy2DAsync(
@@ -195,14 +187,18 @@ impl Copies for Hip {
         kind: Kind,
         stream: cudaStream_t,
     ) -> Outcome {
-        if width == 0 || height == 0 {
-            return Ok(());
-        }
-        if let Some(copy) = slice_across_a_seam(to, to_pitch, from, from_pitch, width, height, kind)
-        {
+        let copy = one_slice(to, to_pitch, from, from_pitch, width, height, kind);
+        if is_empty(copy.extent) || crosses_a_seam(self, &copy) {
             return copy_rows(self, &copy, stream);
         }
-        self.twins.cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream)
+        self.twins
+            .cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream)?;
+        await_if_within_the_host(self, [to, from], kind, stream)
+    }
+
+    unsafe fn cudaMemcpy3D(&self, copy: *const cudaMemcpy3DParms) -> Outcome {
+        self.cudaMemcpy3DAsync(copy, null_mut())?;
+        await_null_stream(self, &[(*copy).dstPtr.ptr, (*copy).srcPtr.ptr])
     }
 
     unsafe fn cudaMemcpy3DAsync(
@@ -211,13 +207,11 @@ impl Copies for Hip {
         stream: cudaStream_t,
     ) -> Outcome {
         let copy = given(copy)?;
-        if is_empty(copy.extent) {
-            Ok(())
-        } else if crosses_a_seam(copy) {
-            copy_rows(self, copy, stream)
-        } else {
-            self.twins.cudaMemcpy3DAsync(copy, stream)
+        if is_empty(copy.extent) || crosses_a_seam(self, copy) {
+            return copy_rows(self, copy, stream);
         }
+        self.twins.cudaMemcpy3DAsync(copy, stream)?;
+        await_if_within_the_host(self, [copy.dstPtr.ptr, copy.srcPtr.ptr], copy.kind, stream)
     }
 
     /// All versions run their peer copies at once in a capturing stream. A plain copy is the same work.
@@ -230,9 +224,6 @@ impl Copies for Hip {
         size: usize,
         stream: cudaStream_t,
     ) -> Outcome {
-        if !is_capturing(self, stream)? {
-            return self.twins.cudaMemcpyPeerAsync(to, to_device, from, from_device, size, stream);
-        }
         check_device(self, to_device).and(check_device(self, from_device))?;
         self.cudaMemcpyAsync(to, from, size, BETWEEN_DEVICES, stream)
     }
@@ -242,9 +233,23 @@ impl Copies for Hip {
         copy: *const cudaMemcpy3DPeerParms,
         stream: cudaStream_t,
     ) -> Outcome {
-        let copy = given(copy)?;
-        check_device(self, copy.dstDevice).and(check_device(self, copy.srcDevice))?;
-        self.cudaMemcpy3DAsync(&plain_copy(copy), stream)
+        let &cudaMemcpy3DPeerParms {
+            srcArray,
+            srcPos,
+            srcPtr,
+            srcDevice,
+            dstArray,
+            dstPos,
+            dstPtr,
+            dstDevice,
+            extent,
+        } = given(copy)?;
+        check_device(self, dstDevice).and(check_device(self, srcDevice))?;
+        let kind = BETWEEN_DEVICES;
+        self.cudaMemcpy3DAsync(
+            &cudaMemcpy3DParms { srcArray, srcPos, srcPtr, dstArray, dstPos, dstPtr, extent, kind },
+            stream,
+        )
     }
 
     unsafe fn cudaMemcpyPeer(
@@ -255,14 +260,14 @@ impl Copies for Hip {
         from_device: c_int,
         size: usize,
     ) -> Outcome {
-        let copy =
-            || self.twins.cudaMemcpyPeerAsync(to, to_device, from, from_device, size, null_mut());
-        after_all_work_on(self, [to_device, from_device], &copy)
+        after_all_work_on(self, [to_device, from_device], || {
+            self.cudaMemcpyAsync(to, from, size, BETWEEN_DEVICES, null_mut())
+        })
     }
 
     unsafe fn cudaMemcpy3DPeer(&self, copy: *const cudaMemcpy3DPeerParms) -> Outcome {
         let copy = given(copy)?;
-        after_all_work_on(self, [copy.dstDevice, copy.srcDevice], &|| {
+        after_all_work_on(self, [copy.dstDevice, copy.srcDevice], || {
             self.cudaMemcpy3DPeerAsync(copy, null_mut())
         })
     }

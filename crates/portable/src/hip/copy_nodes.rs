@@ -1,20 +1,21 @@
 //! Memcpy nodes. CUDA has one kind. HIP has a linear and a 3D one, and all versions take each
 //! for the other. So the nodes that are added here are 3D, and only a captured copy is linear.
 
-use super::copies::{is_empty, one_slice};
+use super::copies::{is_empty, is_far, one_slice};
+use super::devices::current_device;
+use super::memory::type_of;
 use super::nodes::check_type;
 use super::seams::crosses_a_seam;
-use super::{Hip, is_before};
+use super::{Hip, asked, is_before};
 use crate::arguments::{given, written};
-use crate::failure::{INVALID, Outcome, UNSUPPORTED};
-use crate::generated::{CopyNodes, Memory};
-use crate::raw::cudaMemcpyKind as Kind;
-use crate::{cudaGraph_t, cudaGraphExec_t, cudaGraphNode_t, cudaMemcpy3DParms, raw};
+use crate::failure::{INVALID, Outcome};
+use crate::generated::CopyNodes;
+use crate::raw::{cudaGraphNodeType as NodeType, cudaMemcpyKind as Kind, cudaMemoryType as Type};
+use crate::{cudaGraph_t, cudaGraphExec_t, cudaGraphNode_t, cudaMemcpy3DParms, refusals};
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::OnceLock;
 
-fn one_row(to: *mut c_void, from: *const c_void, size: usize, kind: Kind) -> cudaMemcpy3DParms {
+pub fn one_row(to: *mut c_void, from: *const c_void, size: usize, kind: Kind) -> cudaMemcpy3DParms {
     one_slice(to, size, from, size, size, 1, kind)
 }
 
@@ -23,59 +24,59 @@ fn as_linear(copy: &cudaMemcpy3DParms) -> Outcome<(*mut c_void, *const c_void, u
     let beyond_a_row = [copy.extent.height, copy.extent.depth] != [1, 1]
         || [copy.srcPos.y, copy.srcPos.z, copy.dstPos.y, copy.dstPos.z] != [0; 4];
     if beyond_a_row {
-        return Err(UNSUPPORTED);
+        return Err(refusals::LINEAR_NODE_STAYS_LINEAR);
     }
     let to = copy.dstPtr.ptr.wrapping_byte_add(copy.dstPos.x);
     Ok((to, copy.srcPtr.ptr.wrapping_byte_add(copy.srcPos.x), copy.extent.width))
 }
 
+/// Those of a linear and of a 3D copy.
+pub type Classes = [usize; 2];
+
 /// HIP has no call that tells. But a node is a C++ object, whose first word is that of its class.
-pub unsafe fn is_linear(hip: &Hip, node: cudaGraphNode_t) -> Outcome<bool> {
-    static LINEAR: [OnceLock<usize>; 4] = [const { OnceLock::new() }; 4];
-    check_type(hip, node, raw::cudaGraphNodeType::cudaGraphNodeTypeMemcpy)?;
-    let kept = &LINEAR[hip.twins.runtime as usize];
-    let linear = kept.get().copied().map_or_else(|| class_of_a_linear_node(hip), Ok)?;
-    Ok(node.cast::<usize>().read() == *kept.get_or_init(|| linear))
+pub unsafe fn class_of(node: cudaGraphNode_t) -> usize {
+    node.cast::<usize>().read()
 }
 
-unsafe fn class_of_a_linear_node(hip: &Hip) -> Outcome<usize> {
+unsafe fn is_linear(hip: &Hip, node: cudaGraphNode_t) -> Outcome<bool> {
+    check_type(hip, node, NodeType::cudaGraphNodeTypeMemcpy)?;
+    let classes = hip.copy_classes.get().copied().map_or_else(|| classes_of_samples(hip), Ok)?;
+    let place =
+        hip.copy_classes.get_or_init(|| classes).iter().position(|&class| class == class_of(node));
+    place.map(|place| place == 0).ok_or(refusals::FOREIGN_COPY_NODE)
+}
+
+unsafe fn classes_of_samples(hip: &Hip) -> Outcome<Classes> {
     let graph = written(|out| hip.twins.cudaGraphCreate(out, 0))?;
-    let mut to = 0_u8;
-    let from = 0_u8;
+    let (mut to, from, kind) = (0_u8, 0_u8, Kind::cudaMemcpyHostToHost);
     let (to, from) = ((&raw mut to).cast(), (&raw const from).cast());
-    let node = written(|out| {
-        hip.twins.cudaGraphAddMemcpyNode1D(
-            out,
-            graph,
-            ptr::null(),
-            0,
-            to,
-            from,
-            1,
-            Kind::cudaMemcpyHostToHost,
-        )
+    let linear = written(|out| {
+        hip.twins.cudaGraphAddMemcpyNode1D(out, graph, ptr::null(), 0, to, from, 1, kind)
     });
-    let class = node.map(|node| node.cast::<usize>().read());
-    hip.twins.cudaGraphDestroy(graph).and(class)
+    let cubic = written(|out| {
+        hip.twins.cudaGraphAddMemcpyNode(out, graph, ptr::null(), 0, &one_row(to, from, 1, kind))
+    });
+    let classes = linear.and_then(|linear| Ok([class_of(linear), class_of(cubic?)]));
+    hip.twins.cudaGraphDestroy(graph).and(classes)
 }
 
 /// CUDA has no empty node. All versions take one, and crash when its graph runs.
-unsafe fn given_copy<'a>(copy: *const cudaMemcpy3DParms) -> Outcome<&'a cudaMemcpy3DParms> {
+unsafe fn given_copy<'a>(
+    hip: &Hip,
+    copy: *const cudaMemcpy3DParms,
+) -> Outcome<&'a cudaMemcpy3DParms> {
     let copy = given(copy)?;
     if is_empty(copy.extent) {
         Err(INVALID)
-    } else if crosses_a_seam(copy) {
-        Err(UNSUPPORTED)
+    } else if crosses_a_seam(hip, copy) {
+        Err(refusals::NODE_ACROSS_MAPPINGS)
     } else {
         Ok(copy)
     }
 }
 
 unsafe fn kind_between(hip: &Hip, to: *const c_void, from: *const c_void) -> Outcome<Kind> {
-    let is_on_a_device = |memory| {
-        let attributes = written(|out| hip.cudaPointerGetAttributes(out, memory))?;
-        Outcome::Ok(attributes.type_ == raw::cudaMemoryType::cudaMemoryTypeDevice)
-    };
+    let is_on_a_device = |memory| type_of(hip, memory).map(|its| its == Type::cudaMemoryTypeDevice);
     Ok(match (is_on_a_device(from)?, is_on_a_device(to)?) {
         (false, false) => Kind::cudaMemcpyHostToHost,
         (false, true) => Kind::cudaMemcpyHostToDevice,
@@ -93,8 +94,20 @@ impl CopyNodes for Hip {
         count: usize,
         copy: *const cudaMemcpy3DParms,
     ) -> Outcome {
-        let copy = given_copy(copy)?;
-        self.twins.cudaGraphAddMemcpyNode(node, graph, after, count, copy)
+        let copy = given_copy(self, copy)?;
+        // HIP 7 would prepare a copy between devices for the current one, and crash.
+        let kind = if is_far(self, copy, current_device(self)?) {
+            Kind::cudaMemcpyDefault
+        } else {
+            copy.kind
+        };
+        self.twins.cudaGraphAddMemcpyNode(
+            node,
+            graph,
+            after,
+            count,
+            &cudaMemcpy3DParms { kind, ..*copy },
+        )
     }
 
     unsafe fn cudaGraphAddMemcpyNode1D(
@@ -118,7 +131,7 @@ impl CopyNodes for Hip {
     ) -> Outcome {
         // HIP 6 would give bytes that it never wrote.
         if is_linear(self, node)? && is_before(self, 7, 0) {
-            return Err(UNSUPPORTED);
+            return Err(refusals::LINEAR_NODE_UNREADABLE);
         }
         self.twins.cudaGraphMemcpyNodeGetParams(node, out)
     }
@@ -128,7 +141,7 @@ impl CopyNodes for Hip {
         node: cudaGraphNode_t,
         copy: *const cudaMemcpy3DParms,
     ) -> Outcome {
-        let copy = given_copy(copy)?;
+        let copy = given_copy(self, copy)?;
         if !is_linear(self, node)? {
             return self.twins.cudaGraphMemcpyNodeSetParams(node, copy);
         }
@@ -153,7 +166,7 @@ impl CopyNodes for Hip {
         node: cudaGraphNode_t,
         copy: *const cudaMemcpy3DParms,
     ) -> Outcome {
-        let copy = given_copy(copy)?;
+        let copy = given_copy(self, copy)?;
         let is_linear = is_linear(self, node)?;
         let set = |kind: Kind| {
             if !is_linear {
@@ -167,7 +180,7 @@ impl CopyNodes for Hip {
             self.twins.cudaGraphExecMemcpyNodeSetParams1D(executable, node, to, from, size, kind)
         };
         // All versions want the very kind that the node has, where CUDA takes any that fits the memory.
-        set(copy.kind).or_else(|error| {
+        asked(self, || set(copy.kind)).or_else(|error| {
             let fitting = kind_between(self, copy.dstPtr.ptr, copy.srcPtr.ptr)?;
             set(if copy.kind == fitting { Kind::cudaMemcpyDefault } else { fitting })
                 .map_err(|_| error)

@@ -1,16 +1,17 @@
 //! Choosing, finding, waiting for and resetting a device.
 
-use super::capture::{Uncaptured, is_capturing_on};
+use super::capture::relaxed;
+use super::chores::do_chores;
 use super::contexts::HAS_NO_CONTEXT;
-use super::libraries::retire_modules_on;
-use super::streams::forget_streams_on;
-use super::{Hip, restated};
+use super::open_captures::is_any_open;
+use super::{Hip, asked, handle, locked, restated};
 use crate::arguments::{give, needed, written};
-use crate::failure::{Failure, Outcome, UNSUPPORTED};
+use crate::failure::{Failure, Outcome};
 use crate::generated::{Devices, pairs};
 use crate::raw::cudaError as Status;
-use crate::{cudaDeviceMapHost, raw};
+use crate::{cudaDeviceMapHost, raw, refusals};
 use std::ffi::{CStr, CString, c_char, c_int, c_uint};
+use std::mem;
 
 pub fn current_device(hip: &Hip) -> Outcome<c_int> {
     // SAFETY: the result is an integer.
@@ -29,23 +30,41 @@ pub fn check_device(hip: &Hip, device: c_int) -> Outcome {
 
 /// Does the work with `device` as the current one.
 pub fn on_device<T>(hip: &Hip, device: c_int, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-    let previous = switch_to(hip, device)?;
+    let previous = current_device(hip)?;
+    if previous == device {
+        return work();
+    }
+    // SAFETY: the runtime checks the ordinal.
+    let switch_to = |device: c_int| unsafe { hip.twins.cudaSetDevice(device) };
+    switch_to(device)?;
     let outcome = work();
-    switch_to(hip, previous).and(outcome)
+    switch_to(previous).and(outcome)
 }
 
-fn switch_to(hip: &Hip, device: c_int) -> Outcome<c_int> {
-    let previous = current_device(hip)?;
-    if previous != device {
-        // SAFETY: the runtime checks the ordinal.
-        unsafe { hip.twins.cudaSetDevice(device) }?;
+/// All versions prepare a graph's kernels for the current device, and crash if they are another's.
+pub fn on_any_device(hip: &Hip, device: Option<c_int>, work: impl FnOnce() -> Outcome) -> Outcome {
+    match device {
+        Some(device) => on_device(hip, device, work),
+        None => work(),
     }
-    Ok(previous)
+}
+
+/// From 6.2 HIP's own wait invalidates every capture, on any device and of any library. Freeing memory
+/// waits for the same work, and does not.
+pub unsafe fn await_device(hip: &Hip) -> Outcome {
+    let device = current_device(hip)?;
+    let unloaded = locked(&hip.images).take_unloaded_on(device);
+    relaxed(hip, || match asked(hip, || written(|out| hip.twins.cudaMalloc(out, 1))) {
+        Ok(memory) => hip.twins.cudaFree(memory),
+        Err(_) => hip.twins.cudaDeviceSynchronize(),
+    })?;
+    do_chores(hip, true);
+    unloaded.into_iter().try_for_each(|module| module.unload(hip))
 }
 
 /// HIP 6 declares the limit of `printf`, and has none.
 fn absent_limit(error: Failure) -> Failure {
-    restated(error, Status::cudaErrorUnsupportedLimit, Status::cudaErrorNotSupported)
+    restated(error, Status::cudaErrorUnsupportedLimit, refusals::NO_SUCH_LIMIT)
 }
 
 impl Devices for Hip {
@@ -54,21 +73,24 @@ impl Devices for Hip {
         self.twins.cudaSetDevice(device).map(|()| HAS_NO_CONTEXT.set(false))
     }
 
-    /// From 6.2 it invalidates every capture, also one on another device.
     unsafe fn cudaDeviceSynchronize(&self) -> Outcome {
-        match Uncaptured::enter(self) {
-            Some(_no_capture) => self.twins.cudaDeviceSynchronize(),
-            None if is_capturing_on(current_device(self)?) => self.twins.cudaDeviceSynchronize(),
-            None => Err(UNSUPPORTED),
+        let device = current_device(self)?;
+        // A device that captures cannot be waited for, and HIP says so.
+        if is_any_open(self, |its, _| its == device) {
+            self.twins.cudaDeviceSynchronize()
+        } else {
+            await_device(self)
         }
     }
 
-    /// The device's streams are gone afterwards, and its images' globals start anew.
+    /// Its images' globals start anew.
     unsafe fn cudaDeviceReset(&self) -> Outcome {
         let device = current_device(self)?;
-        self.twins.cudaDeviceSynchronize()?;
-        forget_streams_on(self, device);
-        retire_modules_on(device);
+        await_device(self)?;
+        locked(&self.images).retire_on(device);
+        // A reset destroys every pool, so none may be destroyed after it.
+        let pools = mem::take(&mut locked(&self.frees).pools);
+        pools.into_iter().try_for_each(|pool| self.twins.cudaMemPoolDestroy(handle(pool)))?;
         self.twins.cudaDeviceReset()
     }
 

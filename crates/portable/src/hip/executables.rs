@@ -1,70 +1,109 @@
 //! Executable graphs.
 
+use super::branches::Form;
 use super::capture::is_capturing;
-use super::devices::{device_count, on_device};
-use super::events::hand_events_to_hip;
-use super::graph_memory::{note_graph_memory, orphan_graph_memory, others_have_graph_memory};
+use super::chores::postpone;
+use super::devices::{on_any_device, on_device};
+use super::events::{is_complete, new_event_in};
+use super::memory::device_of_memory;
+use super::seams::allocation_at;
 use super::shape::Shape;
-use super::streams::{device_of_stream, stream_key};
+use super::streams::device_of_stream;
+use super::updates::{host_calls, note_record_nodes};
+use super::waits::wait_outside_a_capture;
 use super::{Hip, Key, handle, is_before, key, locked, restated};
 use crate::arguments::{give, written};
-use crate::failure::{Outcome, UNSUPPORTED};
-use crate::generated::{Events, Executables};
-use crate::raw::cudaError as Status;
-use crate::raw::cudaGraphInstantiateFlags as Flags;
-use crate::{cudaEvent_t, cudaEventDisableTiming, cudaGraph_t, cudaGraphExec_t, cudaStream_t};
+use crate::failure::Outcome;
+use crate::generated::{Executables, Nodes};
+use crate::raw::{
+    cudaError as Status, cudaGraphInstantiateFlags as Flags, cudaGraphNodeType as NodeType,
+};
+use crate::{cudaGraph_t, cudaGraphExec_t, cudaStream_t, raw, refusals};
 use std::collections::BTreeMap;
 use std::ffi::{c_int, c_ulonglong};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 const AUTO_FREE: c_ulonglong = Flags::cudaGraphInstantiateFlagAutoFreeOnLaunch.0 as c_ulonglong;
 
-static EXECUTABLES: Mutex<BTreeMap<Key, Executable>> = Mutex::new(BTreeMap::new());
-
+/// HIP tells nothing of an executable. Its handles here are only compared, and its event is our own.
 #[derive(Clone)]
 pub struct Executable {
     flags: c_ulonglong,
-    /// That of its kernels, if it has any and the host has several.
+    /// That of its kernels, or on HIP 7 of its memsets.
     pub device: Option<c_int>,
     pub shape: Arc<Shape>,
-    pub last_launch: Option<Launch>,
+    pub form: Form,
+    /// The bytes that it allocates and does not free, if it allocates at all.
+    keeps: Option<usize>,
+    /// The functions and arguments of its host nodes, unless one has been set since.
+    pub host_calls: Option<Arc<[[Key; 2]]>>,
+    /// An event behind it, and that event's device.
+    pub last_launch: Option<(Key, c_int)>,
     /// HIP gave up an update after it had changed some of the nodes.
     pub is_half_updated: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct Launch {
-    stream: Key,
-    device: c_int,
-    /// Recorded behind it.
-    pub event: Key,
-}
-
 /// One that other code made is not known.
-pub fn known(executable: cudaGraphExec_t) -> Option<Executable> {
-    locked(&EXECUTABLES).get(&key(executable)).cloned()
+pub fn known(hip: &Hip, executable: cudaGraphExec_t) -> Option<Executable> {
+    locked(&hip.executables).get(&key(executable)).cloned()
 }
 
-pub fn change(executable: cudaGraphExec_t, how: impl FnOnce(&mut Executable)) {
-    locked(&EXECUTABLES).get_mut(&key(executable)).map(how);
+pub fn change(hip: &Hip, executable: cudaGraphExec_t, how: impl FnOnce(&mut Executable)) {
+    locked(&hip.executables).get_mut(&key(executable)).map(how);
 }
 
-/// All versions prepare a graph's kernels for the current device.
-pub fn on_its_device(hip: &Hip, device: Option<c_int>, work: impl FnOnce() -> Outcome) -> Outcome {
-    match device {
-        Some(device) => on_device(hip, device, work),
-        None => work(),
+unsafe fn bytes_kept(hip: &Hip, shape: &Shape) -> Outcome<Option<usize>> {
+    let mut sizes = BTreeMap::new();
+    for node in shape.all(NodeType::cudaGraphNodeTypeMemAlloc) {
+        let its = written(|out| hip.natives.hipGraphMemAllocNodeGetParams(node.cast(), out))?;
+        sizes.insert(
+            key(its.dptr),
+            allocation_at(hip, its.dptr).map_or(its.bytesize, |range| range.len()),
+        );
     }
+    for node in shape.all(NodeType::cudaGraphNodeTypeMemFree) {
+        let freed =
+            written(|out: *mut Key| hip.twins.cudaGraphMemFreeNodeGetParams(node, out.cast()))?;
+        sizes.entry(freed).and_modify(|size| *size = 0);
+    }
+    Ok(sizes.into_values().reduce(|sum, size| sum + size))
 }
 
-/// An event can only be recorded on its own device.
-unsafe fn event_on(hip: &Hip, device: c_int, last: Option<Launch>) -> Outcome<cudaEvent_t> {
-    if let Some(last) = last.filter(|last| last.device == device) {
-        return Ok(handle(last.event));
+/// In all versions an executable that frees its own memory at each launch frees every graph's.
+unsafe fn others_hold_memory(hip: &Hip, known: &Executable, device: c_int) -> Outcome<bool> {
+    let used = raw::cudaGraphMemAttributeType::cudaGraphMemAttrUsedMemCurrent;
+    let used =
+        written(|out: *mut usize| hip.cudaDeviceGetGraphMemAttribute(device, used, out.cast()))?;
+    Ok(used > known.last_launch.and(known.keeps).unwrap_or(0))
+}
+
+/// HIP 7 prepares a memset for its memory's device, and faults if that is not the graph's.
+unsafe fn device_of_a_memset(hip: &Hip, shape: &Shape) -> Option<c_int> {
+    let node =
+        *shape.all(NodeType::cudaGraphNodeTypeMemset).first().filter(|_| !is_before(hip, 7, 0))?;
+    device_of_memory(hip, written(|out| hip.cudaGraphMemsetNodeGetParams(node, out)).ok()?.dst)
+}
+
+unsafe fn mark_launch(
+    hip: &Hip,
+    executable: cudaGraphExec_t,
+    stream: cudaStream_t,
+    device: c_int,
+) -> Outcome {
+    let mut last = None;
+    change(hip, executable, |known| last = known.last_launch);
+    if let Some((event, _)) = last.filter(|&(_, its)| its == device) {
+        return hip.twins.cudaEventRecord(handle(event), stream);
     }
-    let make = || written(|out| hip.twins.cudaEventCreateWithFlags(out, cudaEventDisableTiming));
-    let event = on_device(hip, device, make)?;
-    last.map_or(Ok(()), |last| hip.cudaEventDestroy(handle(last.event))).map(|()| event)
+    let new = (key(new_event_in(hip, stream)?), device);
+    change(hip, executable, |known| last = known.last_launch.replace(new));
+    last.map_or(Ok(()), |(event, _)| hip.twins.cudaEventDestroy(handle(event)))
+}
+
+unsafe fn release(hip: &Hip, known: Option<Executable>) -> Outcome {
+    known
+        .and_then(|known| known.last_launch)
+        .map_or(Ok(()), |(event, _)| hip.twins.cudaEventDestroy(handle(event)))
 }
 
 impl Executables for Hip {
@@ -78,19 +117,28 @@ impl Executables for Hip {
         let hints =
             Flags::cudaGraphInstantiateFlagUpload | Flags::cudaGraphInstantiateFlagUseNodePriority;
         if flags & !c_ulonglong::from(hints.0) & !AUTO_FREE != 0 {
-            return Err(UNSUPPORTED);
+            return Err(refusals::INSTANTIATION_FLAG);
         }
         let shape = Arc::new(Shape::of(self, graph)?);
-        let device = if device_count(self)? > 1 { shape.device(self)? } else { None };
-        // HIP would free other graphs' memory even for one that has none.
-        let binding = if shape.allocated.is_empty() { 0 } else { flags & AUTO_FREE };
+        let executable = Executable {
+            flags: flags & !c_ulonglong::from(Flags::cudaGraphInstantiateFlagUpload.0),
+            device: shape.device(self)?.or_else(|| device_of_a_memset(self, &shape)),
+            form: Form::for_graph(self, &shape)?,
+            keeps: bytes_kept(self, &shape)?,
+            host_calls: Some(host_calls(self, &shape)?),
+            last_launch: None,
+            is_half_updated: false,
+            shape,
+        };
+        note_record_nodes(self, &executable.shape)?;
+        let binding = if executable.keeps.unwrap_or(0) == 0 { 0 } else { flags & AUTO_FREE };
         let instantiate = || self.twins.cudaGraphInstantiateWithFlags(out, graph, binding);
-        shape.with_single_ends(self, || on_its_device(self, device, instantiate))?;
-        let flags = flags & !c_ulonglong::from(Flags::cudaGraphInstantiateFlagUpload.0);
-        let executable =
-            Executable { flags, device, shape, last_launch: None, is_half_updated: false };
-        locked(&EXECUTABLES).insert(key(*out), executable);
-        Ok(())
+        on_any_device(self, executable.device, || {
+            executable.form.during(self, &executable.shape, instantiate)
+        })?;
+        // Other code may have destroyed an earlier one that had the handle.
+        let earlier = locked(&self.executables).insert(key(*out), executable);
+        release(self, earlier)
     }
 
     unsafe fn cudaGraphInstantiateWithFlags(
@@ -108,57 +156,62 @@ impl Executables for Hip {
         executable: cudaGraphExec_t,
         out: *mut c_ulonglong,
     ) -> Outcome {
-        match known(executable) {
+        match known(self, executable) {
             Some(known) => give(out, known.flags),
             None => self.twins.cudaGraphExecGetFlags(executable, out),
         }
     }
 
-    /// CUDA orders a launch behind the executable's earlier ones, in any stream. No version does, and
-    /// all would run it at once in a capturing stream.
+    /// CUDA orders a launch behind the executable's earlier ones, in any stream. No version does.
     unsafe fn cudaGraphLaunch(&self, executable: cudaGraphExec_t, stream: cudaStream_t) -> Outcome {
         if is_capturing(self, stream)? {
-            return Err(UNSUPPORTED);
+            return Err(refusals::CAPTURED_GRAPH_LAUNCH);
         }
-        let Some(known) = known(executable) else {
+        let Some(known) = known(self, executable) else {
             return self.twins.cudaGraphLaunch(executable, stream);
         };
-        let device = device_of_stream(self, stream)?;
-        let allocates = !known.shape.allocated.is_empty();
-        let frees = allocates && known.flags & AUTO_FREE != 0;
-        if known.is_half_updated
-            || (frees && others_have_graph_memory(executable))
-            || known.device.is_some_and(|own| own != device)
+        let (device, allocates) = (device_of_stream(self, stream)?, known.keeps.is_some());
+        if known.is_half_updated {
+            return Err(refusals::HALF_UPDATED);
+        } else if known.device.is_some_and(|own| own != device) {
+            return Err(refusals::LAUNCH_ON_ANOTHER_DEVICE);
+        } else if known.keeps > Some(0)
+            && known.flags & AUTO_FREE != 0
+            && others_hold_memory(self, &known, device)?
         {
-            return Err(UNSUPPORTED);
+            return Err(refusals::OTHERS_GRAPH_MEMORY);
         }
-        if let Some(last) = known
-            .last_launch
-            .filter(|last| (last.stream, last.device) != (stream_key(stream), device))
-        {
-            self.cudaStreamWaitEvent(stream, handle(last.event), 0)?;
+        if let Some((event, _)) = known.last_launch {
+            wait_outside_a_capture(self, stream, handle(event))?;
         }
-        hand_events_to_hip(self, &known.shape.events, stream)?;
         match on_device(self, device, || self.twins.cudaGraphLaunch(executable, stream)) {
-            // HIP 7 does not notice that the last launch's memory has been freed outside the graph.
             Err(error) if allocates && !is_before(self, 7, 0) => {
-                Err(restated(error, Status::cudaErrorInvalidValue, Status::cudaErrorNotSupported))
+                Err(restated(error, Status::cudaErrorInvalidValue, refusals::FREED_OUTSIDE))
             }
-            launched => launched,
-        }?;
-        note_graph_memory(executable, &known.shape);
-
-        let event = event_on(self, device, known.last_launch)?;
-        let last_launch = Some(Launch { stream: stream_key(stream), device, event: key(event) });
-        change(executable, |known| known.last_launch = last_launch);
-        self.cudaEventRecord(event, stream)
+            launched => launched.and_then(|()| mark_launch(self, executable, stream, device)),
+        }
     }
 
     unsafe fn cudaGraphExecDestroy(&self, executable: cudaGraphExec_t) -> Outcome {
-        let last =
-            locked(&EXECUTABLES).remove(&key(executable)).and_then(|known| known.last_launch);
-        orphan_graph_memory(executable);
-        let destroyed = self.twins.cudaGraphExecDestroy(executable);
-        destroyed.and(last.map_or(Ok(()), |last| self.cudaEventDestroy(handle(last.event))))
+        let known = locked(&self.executables).remove(&key(executable));
+        // HIP 6 would leave a busy one to the thread of host nodes, which then waits for itself.
+        let calls_the_host = |known: &&Executable| {
+            is_before(self, 7, 0) && !known.shape.all(NodeType::cudaGraphNodeTypeHost).is_empty()
+        };
+        let Some((last, _)) =
+            known.as_ref().filter(calls_the_host).and_then(|known| known.last_launch)
+        else {
+            return release(self, known).and(self.twins.cudaGraphExecDestroy(executable));
+        };
+        let executable = key(executable);
+        let destroy = move |hip: &Hip| {
+            hip.twins
+                .cudaEventDestroy(handle(last))
+                .and(hip.twins.cudaGraphExecDestroy(handle(executable)))
+        };
+        postpone(self, move |hip, _| {
+            (is_complete(hip, handle(last)) != Some(false)).then(|| destroy(hip)).is_some()
+        });
+        Ok(())
     }
 }

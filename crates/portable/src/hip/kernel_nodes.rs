@@ -1,34 +1,34 @@
 //! A graph's kernel nodes. In all versions their fields stand in another order.
 
-use super::devices::{current_device, on_device};
-use super::kernels::{device_of_function, target_on};
+use super::devices::{current_device, on_any_device};
+use super::kernels::target_on;
 use super::launches::check_shape;
 use super::nodes::check_type;
-use super::{Hip, handle, key};
+use super::{Hip, handle, key, locked};
 use crate::arguments::{give, given, written};
-use crate::failure::{Outcome, UNSUPPORTED};
+use crate::failure::Outcome;
 use crate::generated::KernelNodes;
 use crate::raw::cudaGraphNodeType as NodeType;
-use crate::{cudaGraph_t, cudaGraphExec_t, cudaGraphNode_t, cudaKernelNodeParams, dim3};
+use crate::{cudaGraph_t, cudaGraphExec_t, cudaGraphNode_t, cudaKernelNodeParams, dim3, refusals};
 use gpu_infer_sys::hip::v7 as native;
 use std::ffi::c_int;
 use std::ptr::null_mut;
 
-unsafe fn device_of_node(hip: &Hip, node: cudaGraphNode_t) -> Outcome<c_int> {
-    let present = written(|out| hip.cudaGraphKernelNodeGetParams(node, out))?;
-    device_of_function(key(present.func)).map_or_else(|| current_device(hip), Ok)
+/// None if other code loaded its kernel.
+pub unsafe fn device_of_node(hip: &Hip, node: cudaGraphNode_t) -> Outcome<Option<c_int>> {
+    let function = key(written(|out| hip.cudaGraphKernelNodeGetParams(node, out))?.func);
+    Ok(locked(&hip.images).kernels.get(&function).map(|kernel| kernel.target.device))
 }
 
 unsafe fn native_launch(
     hip: &Hip,
     ours: &cudaKernelNodeParams,
-    device: c_int,
+    device: Option<c_int>,
 ) -> Outcome<native::hipKernelNodeParams> {
-    let target = target_on(hip, ours.func, device)?;
+    let target = target_on(hip, ours.func, device.map_or_else(|| current_device(hip), Ok)?)?;
     check_shape(target, ours.gridDim, ours.blockDim, ours.sharedMemBytes as usize)?;
-    // Its markers have other numbers.
     if !ours.extra.is_null() {
-        return Err(UNSUPPORTED);
+        return Err(refusals::KERNEL_NODE_EXTRA);
     }
     let extents = |dim3 { x, y, z }| native::dim3 { x, y, z };
     Ok(native::hipKernelNodeParams {
@@ -50,7 +50,7 @@ impl KernelNodes for Hip {
         count: usize,
         launch: *const cudaKernelNodeParams,
     ) -> Outcome {
-        let launch = native_launch(self, given(launch)?, current_device(self)?)?;
+        let launch = native_launch(self, given(launch)?, None)?;
         self.natives.hipGraphAddKernelNode(node.cast(), graph.cast(), after.cast(), count, &launch)
     }
 
@@ -80,7 +80,9 @@ impl KernelNodes for Hip {
     ) -> Outcome {
         let device = device_of_node(self, node)?;
         let launch = native_launch(self, given(launch)?, device)?;
-        on_device(self, device, || self.natives.hipGraphKernelNodeSetParams(node.cast(), &launch))
+        on_any_device(self, device, || {
+            self.natives.hipGraphKernelNodeSetParams(node.cast(), &launch)
+        })
     }
 
     unsafe fn cudaGraphExecKernelNodeSetParams(
@@ -91,7 +93,7 @@ impl KernelNodes for Hip {
     ) -> Outcome {
         let device = device_of_node(self, node)?;
         let launch = native_launch(self, given(launch)?, device)?;
-        on_device(self, device, || {
+        on_any_device(self, device, || {
             self.natives.hipGraphExecKernelNodeSetParams(executable.cast(), node.cast(), &launch)
         })
     }

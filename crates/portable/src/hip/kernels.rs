@@ -2,29 +2,27 @@
 //! another device, so each use looks up the same kernel's function there.
 
 use super::devices::{current_device, on_device};
-use super::libraries::{constant_bytes, home_device, module_on};
+use super::libraries::module_on;
 use super::{Hip, Key, handle, key, locked};
 use crate::arguments::{give, needed, written};
-use crate::failure::{Failure, INVALID, Outcome, UNSUPPORTED};
+use crate::failure::{Failure, INVALID, Outcome};
 use crate::generated::{Kernels, Properties, pairs};
 use crate::raw::{cudaDeviceAttr as Attribute, cudaError as Status};
-use crate::{cudaFuncAttributes, cudaFuncCache, cudaKernel_t, cudaLibrary_t, raw};
+use crate::{cudaFuncAttributes, cudaFuncCache, cudaKernel_t, cudaLibrary_t, raw, refusals};
 use gpu_infer_sys::hip::v7 as native;
 use native::raw::hipFunction_attribute as FunctionAttribute;
-use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_uint};
-use std::sync::Mutex;
-
-static KERNELS: Mutex<BTreeMap<Key, Kernel>> = Mutex::new(BTreeMap::new());
 
 /// What a function is of. The functions of one kernel each have one of these.
 #[derive(Clone)]
-struct Kernel {
-    library: Key,
+pub struct Kernel {
+    pub library: Key,
     name: CString,
-    target: Target,
+    pub target: Target,
     /// A reset has put another function in its place.
-    is_retired: bool,
+    pub is_retired: bool,
+    /// The attributes that the program has set, which HIP 6 does not take.
+    asked_shared: Option<c_int>,
     carveout: c_int,
 }
 
@@ -43,26 +41,28 @@ fn find(hip: &Hip, library: Key, name: &CStr, device: c_int) -> Outcome<Target> 
     let ask =
         || unsafe { written(|out| hip.natives.hipModuleGetFunction(out, module, name.as_ptr())) };
     let function = key(on_device(hip, device, ask)?);
-    if let Some(known) = locked(&KERNELS).get(&function) {
+    if let Some(known) = locked(&hip.images).kernels.get(&function) {
         return Ok(known.target);
     }
     // SAFETY: the function is of that device.
-    let target = unsafe { measure(hip, function, device) }?;
-    let kernel = Kernel { library, name: name.to_owned(), target, is_retired: false, carveout: -1 };
-    Ok(locked(&KERNELS).entry(function).or_insert(kernel).target)
+    let target = on_device(hip, device, || unsafe { measure(hip, function, device) })?;
+    let kernel = Kernel {
+        library,
+        name: name.to_owned(),
+        target,
+        is_retired: false,
+        asked_shared: None,
+        carveout: -1,
+    };
+    locked(&hip.images).add_kernel(function, kernel);
+    Ok(target)
 }
 
 unsafe fn measure(hip: &Hip, function: Key, device: c_int) -> Outcome<Target> {
-    on_device(hip, device, || {
-        let most_threads =
-            attribute(hip, function, FunctionAttribute::HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?;
-        Ok(Target {
-            function,
-            device,
-            most_threads: most_threads as u32,
-            most_shared: shared_room(hip, function)?,
-        })
-    })
+    let most_threads =
+        attribute(hip, function, FunctionAttribute::HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?
+            as u32;
+    Ok(Target { function, device, most_threads, most_shared: shared_room(hip, function)? })
 }
 
 /// What the kernel's static shared memory leaves of the current device's.
@@ -79,38 +79,28 @@ unsafe fn attribute(hip: &Hip, function: Key, which: FunctionAttribute) -> Outco
     written(|out| hip.natives.hipFuncGetAttribute(out, which, handle(function)))
 }
 
-/// The kernel on a device. A handle that is none of ours is a function that other code loaded, and
-/// serves as it is.
+/// The kernel on a device. A handle that is none of ours may be a function or a host stub of other
+/// code's, and HIP judges it.
 pub unsafe fn target_on(hip: &Hip, kernel: cudaKernel_t, device: c_int) -> Outcome<Target> {
     if kernel.is_null() {
         return Err(Failure::Adapter(Status::cudaErrorInvalidDeviceFunction));
     }
-    let kernels = locked(&KERNELS);
-    let known = match kernels.get(&key(kernel)) {
+    let images = locked(&hip.images);
+    let known = match images.kernels.get(&key(kernel)) {
         Some(known) if known.target.device == device && !known.is_retired => {
             return Ok(known.target);
         }
         known => known.cloned(),
     };
-    drop(kernels);
+    drop(images);
     match known {
         Some(known) => find(hip, known.library, &known.name, device),
-        None => measure(hip, key(kernel), device),
-    }
-}
-
-/// The device of one of our functions.
-pub fn device_of_function(function: Key) -> Option<c_int> {
-    Some(locked(&KERNELS).get(&function)?.target.device)
-}
-
-pub fn forget_kernels_of(library: Key) {
-    locked(&KERNELS).retain(|_, kernel| kernel.library != library);
-}
-
-pub fn forget_targets_on(device: c_int) {
-    for kernel in locked(&KERNELS).values_mut() {
-        kernel.is_retired |= kernel.target.device == device;
+        None => Ok(Target {
+            function: key(kernel),
+            device,
+            most_threads: u32::MAX,
+            most_shared: u32::MAX,
+        }),
     }
 }
 
@@ -124,7 +114,8 @@ impl Kernels for Hip {
         needed(name)?;
         let library = key(library);
         let current = current_device(self)?;
-        let Some(home) = home_device(library) else {
+        let home = locked(&self.images).home_device(library);
+        let Some(home) = home else {
             return self.natives.hipModuleGetFunction(out.cast(), handle(library), name);
         };
         let device = if module_on(self, library, current).is_ok() { current } else { home };
@@ -137,21 +128,23 @@ impl Kernels for Hip {
         kernel: cudaKernel_t,
     ) -> Outcome {
         let target = target_on(self, kernel, current_device(self)?)?;
-        let known = locked(&KERNELS).get(&target.function).cloned();
+        let images = locked(&self.images);
+        let known = images.kernels.get(&target.function).cloned();
+        // All versions answer with the device's capacity. HIP 6's images mix constants with globals.
+        let constants = known.as_ref().and_then(|known| images.constant_bytes(known.library));
+        drop(images);
+        let asked_shared = known.as_ref().and_then(|known| known.asked_shared);
         let get = |which| attribute(self, target.function, which);
         let attributes = cudaFuncAttributes {
             sharedSizeBytes: get(FunctionAttribute::HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)? as usize,
-            // All versions answer with the device's capacity. HIP 6's images mix constants with globals.
-            constSizeBytes: known
-                .as_ref()
-                .and_then(|known| constant_bytes(known.library))
-                .unwrap_or(0) as usize,
+            constSizeBytes: constants.unwrap_or(0) as usize,
             localSizeBytes: get(FunctionAttribute::HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)? as usize,
-            maxThreadsPerBlock: target.most_threads as c_int,
+            maxThreadsPerBlock: get(FunctionAttribute::HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?,
             numRegs: get(FunctionAttribute::HIP_FUNC_ATTRIBUTE_NUM_REGS)?,
             ptxVersion: get(FunctionAttribute::HIP_FUNC_ATTRIBUTE_PTX_VERSION)?,
             binaryVersion: get(FunctionAttribute::HIP_FUNC_ATTRIBUTE_BINARY_VERSION)?,
-            maxDynamicSharedSizeBytes: target.most_shared as c_int,
+            maxDynamicSharedSizeBytes: asked_shared
+                .unwrap_or(shared_room(self, target.function)? as c_int),
             preferredShmemCarveout: known.map_or(-1, |known| known.carveout),
             ..Default::default()
         };
@@ -172,17 +165,17 @@ impl Kernels for Hip {
                 0..=shared_room(self, target.function)? as c_int
             }
             raw::cudaFuncAttribute::cudaFuncAttributePreferredSharedMemoryCarveout => -1..=100,
-            _ => return Err(UNSUPPORTED),
+            _ => return Err(refusals::KERNEL_ATTRIBUTE),
         };
         if !range.contains(&value) {
             return Err(INVALID);
         }
-        if let Some(known) = locked(&KERNELS).get_mut(&target.function) {
+        if let Some(known) = locked(&self.images).kernels.get_mut(&target.function) {
             match which {
                 raw::cudaFuncAttribute::cudaFuncAttributePreferredSharedMemoryCarveout => {
                     known.carveout = value
                 }
-                _ => known.target.most_shared = value as u32,
+                _ => known.asked_shared = Some(value),
             }
         }
         Ok(())
@@ -221,7 +214,7 @@ impl Kernels for Hip {
         let flags = self.twins.flags(pairs::occupancy_flags, flags)?;
         let target = target_on(self, kernel, current_device(self)?)?;
         // All versions overlook the launch bounds.
-        if threads > target.most_threads as c_int || shared > target.most_shared as usize {
+        if i64::from(threads) > target.most_threads.into() || shared > target.most_shared as usize {
             return give(blocks, 0);
         }
         let function = handle(target.function);

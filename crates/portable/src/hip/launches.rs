@@ -4,34 +4,30 @@ use super::capture::is_capturing;
 use super::devices::on_device;
 use super::kernels::{Target, target_on};
 use super::streams::device_of_stream;
-use super::{Hip, handle};
+use super::{Hip, handle, is_before};
 use crate::arguments::{given, given_list};
-use crate::failure::{Failure, INVALID, Outcome, UNSUPPORTED};
+use crate::failure::{Failure, INVALID, Outcome};
 use crate::generated::Launches;
 use crate::plain::Plain;
 use crate::raw::cudaError as Status;
-use crate::{cudaKernel_t, cudaLaunchAttribute, cudaLaunchConfig_t, cudaStream_t, dim3, raw};
+use crate::{
+    cudaKernel_t, cudaLaunchAttribute, cudaLaunchConfig_t, cudaStream_t, dim3, raw, refusals,
+};
 use std::ffi::{c_uint, c_void};
 use std::ptr::null_mut;
-
-const MOST_BLOCKS_ALONG_X: u32 = i32::MAX as u32;
-const MOST_BLOCKS_ALONG_Y_OR_Z: u32 = 65535;
 
 /// All versions let products wrap, forget the static shared memory, and call a block past the launch
 /// bounds a failure of the kernel. They cannot count 2³² threads along an axis.
 pub fn check_shape(target: Target, grid: dim3, block: dim3, shared: usize) -> Outcome {
     let threads = (u64::from(block.x) * u64::from(block.y)).saturating_mul(block.z.into());
-    let is_within = |extent: u32, most: u32| extent.wrapping_sub(1) < most;
-    if !(threads.wrapping_sub(1) < target.most_threads.into()
-        && is_within(grid.x, MOST_BLOCKS_ALONG_X)
-        && is_within(grid.y, MOST_BLOCKS_ALONG_Y_OR_Z)
-        && is_within(grid.z, MOST_BLOCKS_ALONG_Y_OR_Z))
+    let fits = |blocks: u32, threads: u32| blocks.checked_mul(threads).is_some();
+    if threads > target.most_threads.into() || [grid.x, grid.y, grid.z].contains(&0) || threads == 0
     {
         Err(Failure::Adapter(Status::cudaErrorInvalidConfiguration))
     } else if shared > target.most_shared as usize {
         Err(INVALID)
-    } else if grid.x.checked_mul(block.x).is_none() {
-        Err(UNSUPPORTED)
+    } else if !(fits(grid.x, block.x) && fits(grid.y, block.y) && fits(grid.z, block.z)) {
+        Err(refusals::TOO_MANY_THREADS)
     } else {
         Ok(())
     }
@@ -88,9 +84,8 @@ impl Launches for Hip {
         shared: usize,
         stream: cudaStream_t,
     ) -> Outcome {
-        // All versions run it at once, and a graph's node cannot be made cooperative.
-        if is_capturing(self, stream)? {
-            return Err(UNSUPPORTED);
+        if is_before(self, 7, 2) && is_capturing(self, stream)? {
+            return Err(refusals::CAPTURED_COOPERATIVE_LAUNCH);
         }
         on_the_streams_device(self, kernel, stream, &|target| {
             check_shape(target, grid, block, shared)?;
@@ -136,7 +131,7 @@ impl Launches for Hip {
                 | Id::cudaLaunchAttributePreferredSharedMemoryCarveout
                 | Id::cudaLaunchAttributePriority
                 | Id::cudaLaunchAttributeProgrammaticStreamSerialization => {}
-                _ => return Err(UNSUPPORTED),
+                _ => return Err(refusals::LAUNCH_ATTRIBUTE),
             }
         }
         let launch =
@@ -148,7 +143,7 @@ impl Launches for Hip {
             config.blockDim,
             arguments,
             config.dynamicSmemBytes,
-            self.used_stream(config.stream)?,
+            self.stream(config.stream),
         )
     }
 }

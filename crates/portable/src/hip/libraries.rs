@@ -2,35 +2,116 @@
 //! library keeps its image, and loads a module for each device that comes to need one. Its handle is
 //! its first module.
 
-use super::capture::{Uncaptured, relaxed};
-use super::devices::{current_device, device_count, on_device};
-use super::kernels::{forget_kernels_of, forget_targets_on};
-use super::{Hip, Key, handle, image, key, locked};
+use super::capture::relaxed;
+use super::devices::{await_device, current_device, device_count, on_device};
+use super::kernels::Kernel;
+use super::{Hip, Key, asked, handle, image, key, locked};
 use crate::arguments::{give, given_list, needed, offer, written};
-use crate::failure::{Failure, Outcome, UNSUPPORTED};
+use crate::failure::{Failure, INVALID, Outcome};
 use crate::generated::Libraries;
 use crate::raw::cudaError as Status;
-use crate::{cudaLibrary_t, raw};
-use std::collections::BTreeMap;
+use crate::{cudaLibrary_t, raw, refusals};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
-use std::sync::Mutex;
-use std::{fs, mem, slice};
+use std::sync::Arc;
+use std::{fs, slice};
 
-static LIBRARIES: Mutex<BTreeMap<Key, Library>> = Mutex::new(BTreeMap::new());
-/// Libraries that the program has unloaded, and that kernels may still run from.
-static UNLOADED: Mutex<Vec<Library>> = Mutex::new(Vec::new());
+/// With more than this many modules waiting to be unloaded, an unload waits for their devices.
+const MOST_UNLOADED: usize = 32;
 
-struct Library {
-    image: Vec<u8>,
-    modules: Vec<Module>,
+#[derive(Default)]
+pub struct Images {
+    libraries: BTreeMap<Key, Library>,
+    pub kernels: BTreeMap<Key, Kernel>,
+    /// All versions unload code that queued kernels still need. So these stay until their device has
+    /// been waited for.
+    unloaded: Vec<Module>,
 }
 
-#[derive(Clone, Copy)]
-struct Module {
+struct Library {
+    image: Arc<[u8]>,
+    modules: Vec<Module>,
+    functions: Vec<Key>,
+}
+
+pub struct Module {
     device: c_int,
     handle: Key,
     /// Its device has been reset. It stays because the program's handles are its own.
     is_retired: bool,
+    /// HIP reads it for as long as it has the module.
+    _image: Arc<[u8]>,
+}
+
+impl Images {
+    pub fn add_kernel(&mut self, function: Key, kernel: Kernel) {
+        if let (Some(library), false) =
+            (self.libraries.get_mut(&kernel.library), self.kernels.contains_key(&function))
+        {
+            library.functions.push(function);
+            self.kernels.insert(function, kernel);
+        }
+    }
+
+    /// The device of the library's first module, if it was loaded here.
+    pub fn home_device(&self, library: Key) -> Option<c_int> {
+        Some(self.libraries.get(&library)?.modules.first()?.device)
+    }
+
+    pub fn constant_bytes(&self, library: Key) -> Option<u64> {
+        image::constant_bytes(&self.libraries.get(&library)?.image)
+    }
+
+    pub fn retire_on(&mut self, device: c_int) {
+        for module in self.libraries.values_mut().flat_map(|library| &mut library.modules) {
+            module.is_retired |= module.device == device;
+        }
+        self.kernels
+            .values_mut()
+            .for_each(|kernel| kernel.is_retired |= kernel.target.device == device);
+    }
+
+    /// Before a wait for the device, after which the caller unloads them.
+    pub fn take_unloaded_on(&mut self, device: c_int) -> Vec<Module> {
+        let (taken, others) = self.unloaded.drain(..).partition(|module| module.device == device);
+        self.unloaded = others;
+        taken
+    }
+
+    /// The module, or else the image to load.
+    fn module_on(&self, library: Key, device: c_int) -> Result<Key, Arc<[u8]>> {
+        // A handle that is none of ours is a module that other code loaded.
+        let Some(Library { image, modules, .. }) = self.libraries.get(&library) else {
+            return Ok(library);
+        };
+        let found = modules.iter().find(|module| module.device == device && !module.is_retired);
+        found.map(|module| module.handle).ok_or_else(|| image.clone())
+    }
+}
+
+impl Module {
+    fn load(hip: &Hip, image: &Arc<[u8]>, device: c_int) -> Outcome<Self> {
+        // SAFETY: the image is whole, and outlives the module.
+        let load =
+            || unsafe { written(|out| hip.natives.hipModuleLoadData(out, image.as_ptr().cast())) };
+        let handle = key(asked(hip, || on_device(hip, device, || relaxed(hip, load)))?);
+        Ok(Self { device, handle, is_retired: false, _image: image.clone() })
+    }
+
+    pub unsafe fn unload(self, hip: &Hip) -> Outcome {
+        relaxed(hip, || hip.natives.hipModuleUnload(handle(self.handle)))
+    }
+}
+
+pub fn module_on(hip: &Hip, library: Key, device: c_int) -> Outcome<Key> {
+    let found = locked(&hip.images).module_on(library, device);
+    found.or_else(|image| {
+        let module = Module::load(hip, &image, device)?;
+        let mut images = locked(&hip.images);
+        images.libraries.get_mut(&library).ok_or(INVALID)?.modules.push(module);
+        // Of threads that raced, all take the first one's.
+        images.module_on(library, device).map_err(|_| INVALID)
+    })
 }
 
 /// HIP would ignore them, and the caller might then read a log that was never written. That the
@@ -39,60 +120,26 @@ fn refuse_options(jit_count: c_uint, options: &[raw::cudaLibraryOption]) -> Outc
     let is_harmless = |option: &raw::cudaLibraryOption| {
         *option == raw::cudaLibraryOption::cudaLibraryBinaryIsPreserved
     };
-    if jit_count == 0 && options.iter().all(is_harmless) { Ok(()) } else { Err(UNSUPPORTED) }
+    if jit_count == 0 && options.iter().all(is_harmless) {
+        Ok(())
+    } else {
+        Err(refusals::IMAGE_OPTIONS)
+    }
 }
 
 /// The first module is for the current device, or else for the first one that the image fits.
-unsafe fn load(hip: &Hip, out: *mut cudaLibrary_t, image: Vec<u8>) -> Outcome {
+unsafe fn load(hip: &Hip, out: *mut cudaLibrary_t, image: Arc<[u8]>) -> Outcome {
     needed(out)?;
-    let mut library = Library { image, modules: Vec::new() };
     let current = current_device(hip)?;
-    let first = library.module_on(hip, current).or_else(|error| {
+    let first = Module::load(hip, &image, current).or_else(|error| {
         let mut others = (0..device_count(hip)?).filter(|&device| device != current);
-        others.find_map(|device| library.module_on(hip, device).ok()).ok_or(error)
+        others.find_map(|device| Module::load(hip, &image, device).ok()).ok_or(error)
     })?;
-    locked(&LIBRARIES).insert(first, library);
-    give(out, handle(first))
-}
-
-impl Library {
-    fn module_on(&mut self, hip: &Hip, device: c_int) -> Outcome<Key> {
-        if let Some(module) =
-            self.modules.iter().find(|module| module.device == device && !module.is_retired)
-        {
-            return Ok(module.handle);
-        }
-        // SAFETY: the image is whole, and outlives the module.
-        let load = || unsafe {
-            written(|out| hip.natives.hipModuleLoadData(out, self.image.as_ptr().cast()))
-        };
-        let handle = key(on_device(hip, device, || relaxed(hip, load))?);
-        self.modules.push(Module { device, handle, is_retired: false });
-        Ok(handle)
-    }
-}
-
-/// A handle that is none of ours is a module that other code loaded, and serves as it is.
-pub fn module_on(hip: &Hip, library: Key, device: c_int) -> Outcome<Key> {
-    locked(&LIBRARIES)
-        .get_mut(&library)
-        .map_or(Ok(library), |library| library.module_on(hip, device))
-}
-
-/// The device of the library's first module.
-pub fn home_device(library: Key) -> Option<c_int> {
-    Some(locked(&LIBRARIES).get(&library)?.modules.first()?.device)
-}
-
-pub fn constant_bytes(library: Key) -> Option<u64> {
-    image::constant_bytes(&locked(&LIBRARIES).get(&library)?.image)
-}
-
-pub fn retire_modules_on(device: c_int) {
-    for module in locked(&LIBRARIES).values_mut().flat_map(|library| &mut library.modules) {
-        module.is_retired |= module.device == device;
-    }
-    forget_targets_on(device);
+    let library = first.handle;
+    locked(&hip.images)
+        .libraries
+        .insert(library, Library { image, modules: vec![first], functions: Vec::new() });
+    give(out, handle(library))
 }
 
 /// A file's name as a C API takes it.
@@ -119,7 +166,7 @@ impl Libraries for Hip {
         needed(image)?;
         let length = image::length_at(image.cast())
             .ok_or(Failure::Adapter(Status::cudaErrorInvalidKernelImage))?;
-        load(self, out, slice::from_raw_parts(image.cast::<u8>(), length).to_vec())
+        load(self, out, slice::from_raw_parts(image.cast::<u8>(), length).into())
     }
 
     unsafe fn cudaLibraryLoadFromFile(
@@ -139,7 +186,7 @@ impl Libraries for Hip {
             .map_err(|_| Failure::Adapter(Status::cudaErrorFileNotFound))?;
         let is_whole = image::length(&*image).is_some_and(|length| length <= image.len());
         if is_whole {
-            load(self, out, image)
+            load(self, out, image.into())
         } else {
             Err(Failure::Adapter(Status::cudaErrorInvalidKernelImage))
         }
@@ -166,23 +213,19 @@ impl Libraries for Hip {
         Ok(())
     }
 
-    /// All versions unload code that queued kernels still need. Waiting for them would invalidate a
-    /// capture, so during one the modules are left to the next unload.
     unsafe fn cudaLibraryUnload(&self, library: cudaLibrary_t) -> Outcome {
-        forget_kernels_of(key(library));
-        let Some(library) = locked(&LIBRARIES).remove(&key(library)) else {
+        let mut images = locked(&self.images);
+        let Some(Library { modules, functions, .. }) = images.libraries.remove(&key(library))
+        else {
+            drop(images);
             return self.natives.hipModuleUnload(library.cast());
         };
-        locked(&UNLOADED).push(library);
-        let Some(_no_capture) = Uncaptured::enter(self) else { return Ok(()) };
-        let libraries = mem::take(&mut *locked(&UNLOADED));
-        let mut outcome = Ok(());
-        for module in libraries.iter().flat_map(|library| &library.modules) {
-            outcome = outcome.and(on_device(self, module.device, || {
-                let waited = self.twins.cudaDeviceSynchronize();
-                waited.and(self.natives.hipModuleUnload(handle(module.handle)))
-            }));
-        }
-        outcome
+        functions.iter().for_each(|function| drop(images.kernels.remove(function)));
+        images.unloaded.extend(modules);
+        let is_full = images.unloaded.len() > MOST_UNLOADED;
+        let devices: BTreeSet<c_int> =
+            images.unloaded.iter().filter(|_| is_full).map(|module| module.device).collect();
+        drop(images);
+        devices.into_iter().try_for_each(|device| on_device(self, device, || await_device(self)))
     }
 }

@@ -1,36 +1,36 @@
 //! Pinned, managed and pooled memory, and what a pointer points to.
 
-use super::Hip;
-use super::capture::{is_capturing, relaxed};
-use super::graph_memory::note_a_free;
+use super::{Hip, asked};
 use crate::arguments::{advised_ordinal, give, ordinal, written};
-use crate::failure::{Failure, INVALID, Outcome, UNSUPPORTED};
+use crate::failure::{Failure, Outcome};
 use crate::generated::common_fields::CommonFields;
 use crate::generated::{Memory, pairs};
-use crate::raw::cudaError as Status;
-use crate::raw::cudaMemoryType as Type;
-use crate::{cudaInvalidDeviceId, cudaMemLocation, cudaPointerAttributes, cudaStream_t, raw};
+use crate::raw::{cudaError as Status, cudaMemoryType as Type};
+use crate::{
+    cudaInvalidDeviceId, cudaMemLocation, cudaPointerAttributes, cudaStream_t, raw, refusals,
+};
 use gpu_infer_sys::hip::v7 as native;
-use std::ffi::{c_uint, c_void};
+use std::ffi::{c_int, c_uint, c_void};
 
-/// All versions also take a pointer into the middle of an allocation. What HIP cannot describe, its
-/// own free judges.
-unsafe fn check_free(hip: &Hip, memory: *mut c_void, frees_pinned: bool) -> Outcome {
-    let start = written(|out| hip.natives.hipMemGetAddressRange(out, &mut 0, memory));
-    let is_pinned =
-        pointer_attributes(hip, memory).map(|its| its.type_ == Type::cudaMemoryTypeHost);
-    if start.is_ok_and(|start| start != memory) || is_pinned == Ok(!frees_pinned) {
-        return Err(INVALID);
-    }
-    Ok(())
+pub unsafe fn type_of(hip: &Hip, pointer: *const c_void) -> Outcome<Type> {
+    pointer_attributes(hip, pointer).map(|its| its.type_)
+}
+
+/// None for any but a device's own memory.
+pub unsafe fn device_of_memory(hip: &Hip, pointer: *const c_void) -> Option<c_int> {
+    pointer_attributes(hip, pointer)
+        .ok()
+        .filter(|its| its.type_ == Type::cudaMemoryTypeDevice)
+        .map(|its| its.device)
 }
 
 unsafe fn pointer_attributes(hip: &Hip, pointer: *const c_void) -> Outcome<cudaPointerAttributes> {
-    let native = match written(|out| hip.natives.hipPointerGetAttributes(out, pointer)) {
-        // HIP 6 fails for null, and 6.0 for any pointer that it does not know.
-        Err(error) if error.code() == Status::cudaErrorInvalidValue => Default::default(),
-        other => other?,
-    };
+    let native =
+        match asked(hip, || written(|out| hip.natives.hipPointerGetAttributes(out, pointer))) {
+            // HIP 6 fails for null, and 6.0 for any pointer that it does not know.
+            Err(error) if error.code() == Status::cudaErrorInvalidValue => Default::default(),
+            other => other?,
+        };
     let mut ours = native.common_fields();
     // All versions may report managed memory by where it lies now, and say so in a field of their own.
     ours.type_ = match native.isManaged {
@@ -63,29 +63,11 @@ impl Memory for Hip {
     unsafe fn cudaHostRegister(&self, memory: *mut c_void, size: usize, flags: c_uint) -> Outcome {
         let flags = self.twins.flags(pairs::register_flags, flags)?;
         for end in [memory, memory.wrapping_byte_add(size.saturating_sub(1))] {
-            if pointer_attributes(self, end)?.type_ == Type::cudaMemoryTypeHost {
+            if type_of(self, end)? == Type::cudaMemoryTypeHost {
                 return Err(Failure::Adapter(Status::cudaErrorHostMemoryAlreadyRegistered));
             }
         }
         self.twins.cudaHostRegister(memory, size, flags)
-    }
-
-    /// All versions free pinned memory too, and let null, which is no work, invalidate a capture.
-    unsafe fn cudaFree(&self, memory: *mut c_void) -> Outcome {
-        if memory.is_null() {
-            return relaxed(self, || self.twins.cudaFree(memory));
-        }
-        check_free(self, memory, false)?;
-        self.twins.cudaFree(memory).map(|()| note_a_free(memory))
-    }
-
-    /// All versions free a device's memory too.
-    unsafe fn cudaFreeHost(&self, memory: *mut c_void) -> Outcome {
-        if memory.is_null() {
-            return self.cudaFree(memory);
-        }
-        check_free(self, memory, true)?;
-        self.twins.cudaFreeHost(memory)
     }
 
     unsafe fn cudaPointerGetAttributes(
@@ -103,8 +85,8 @@ impl Memory for Hip {
         advice: raw::cudaMemoryAdvise,
         location: cudaMemLocation,
     ) -> Outcome {
-        let device =
-            advised_ordinal(advice, &location, native::hipCpuDeviceId).ok_or(UNSUPPORTED)?;
+        let device = advised_ordinal(advice, &location, native::hipCpuDeviceId)
+            .ok_or(refusals::NO_SUCH_LOCATION)?;
         let advice =
             native::raw::hipMemoryAdvise(self.twins.to_native(pairs::cudaMemoryAdvise, advice.0)?);
         self.natives.hipMemAdvise(pointer, size, advice, device)
@@ -119,11 +101,8 @@ impl Memory for Hip {
         stream: cudaStream_t,
     ) -> Outcome {
         self.twins.flags(pairs::reserved_flags, flags)?;
-        let device = ordinal(&location, native::hipCpuDeviceId).ok_or(UNSUPPORTED)?;
-        // All versions would prefetch at once, and leave it out of the graph.
-        if is_capturing(self, stream)? {
-            return Err(UNSUPPORTED);
-        }
+        let device =
+            ordinal(&location, native::hipCpuDeviceId).ok_or(refusals::NO_SUCH_LOCATION)?;
         self.natives.hipMemPrefetchAsync(pointer, size, device, stream.cast())
     }
 }

@@ -1,21 +1,33 @@
-//! Memsets that HIP runs at the wrong time, or that harm a capture.
+//! Memsets. A synchronous or an empty one harms a capture as a copy does.
 
-use super::capture::{is_any_capture_open, is_capturing};
-use super::copies::{is_empty, synchronous};
-use super::seams::{across_mappings, rows_cross_a_seam};
+use super::capture::is_capturing;
+use super::copies::{await_null_stream, is_empty};
+use super::memory::type_of;
+use super::seams::{across_mappings, allocation_at, row, rows_cross_a_seam};
 use super::{Hip, is_before};
-use crate::failure::{Outcome, UNSUPPORTED};
+use crate::failure::Outcome;
 use crate::generated::Memsets;
-use crate::{cudaExtent, cudaPitchedPtr, cudaStream_t};
+use crate::raw::cudaMemoryType as Type;
+use crate::{cudaExtent, cudaPitchedPtr, cudaPos, cudaStream_t, refusals};
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
-/// 6.0 and 6.1 fail to capture a 2D memset.
-unsafe fn refuse_captured_rows(hip: &Hip, stream: cudaStream_t) -> Outcome {
-    if is_before(hip, 6, 2) && is_capturing(hip, stream)? { Err(UNSUPPORTED) } else { Ok(()) }
+/// As HIP's own does, it also waits unless it starts where an allocation starts.
+unsafe fn await_memset(hip: &Hip, to: *mut c_void) -> Outcome {
+    let is_at_the_start = allocation_at(hip, to).is_some_and(|range| range.start == to.addr());
+    await_null_stream(hip, is_at_the_start.then_some(to.cast_const()).as_slice())
+}
+
+/// All versions set rows in the host's memory as if they lay back to back.
+pub unsafe fn is_on_the_host(hip: &Hip, memory: *mut c_void) -> bool {
+    matches!(type_of(hip, memory), Ok(Type::cudaMemoryTypeHost | Type::cudaMemoryTypeManaged))
 }
 
 impl Memsets for Hip {
+    unsafe fn cudaMemset(&self, to: *mut c_void, value: c_int, size: usize) -> Outcome {
+        self.cudaMemsetAsync(to, value, size, null_mut()).and_then(|()| await_memset(self, to))
+    }
+
     unsafe fn cudaMemset2D(
         &self,
         to: *mut c_void,
@@ -24,25 +36,13 @@ impl Memsets for Hip {
         width: usize,
         height: usize,
     ) -> Outcome {
-        synchronous(self, &|| self.twins.cudaMemset2D(to, pitch, value, width, height), &|| {
-            self.twins.cudaMemset2DAsync(to, pitch, value, width, height, null_mut())
-        })
+        self.cudaMemset2DAsync(to, pitch, value, width, height, null_mut())
+            .and_then(|()| await_memset(self, to))
     }
 
     unsafe fn cudaMemset3D(&self, to: cudaPitchedPtr, value: c_int, extent: cudaExtent) -> Outcome {
-        synchronous(self, &|| self.twins.cudaMemset3D(to, value, extent), &|| {
-            self.twins.cudaMemset3DAsync(to, value, extent, null_mut())
-        })
-    }
-
-    unsafe fn cudaMemset(&self, to: *mut c_void, value: c_int, size: usize) -> Outcome {
-        across_mappings(to, to, size, move |at, size| {
-            synchronous(
-                self,
-                &|| self.twins.cudaMemset(to.wrapping_byte_add(at), value, size),
-                &|| self.twins.cudaMemsetAsync(to.wrapping_byte_add(at), value, size, null_mut()),
-            )
-        })
+        self.cudaMemset3DAsync(to, value, extent, null_mut())
+            .and_then(|()| await_memset(self, to.ptr))
     }
 
     unsafe fn cudaMemsetAsync(
@@ -55,7 +55,7 @@ impl Memsets for Hip {
         if size == 0 {
             return Ok(());
         }
-        across_mappings(to, to, size, move |at, size| {
+        across_mappings(self, [to; 2], size, |at, size| {
             self.twins.cudaMemsetAsync(to.wrapping_byte_add(at), value, size, stream)
         })
     }
@@ -69,22 +69,23 @@ impl Memsets for Hip {
         height: usize,
         stream: cudaStream_t,
     ) -> Outcome {
-        if is_any_capture_open(self) {
-            if width == 0 || height == 0 {
-                return Ok(());
-            }
-            if rows_cross_a_seam(to, pitch, width, height) {
-                let set = |row| {
-                    self.cudaMemsetAsync(to.wrapping_byte_add(row * pitch), value, width, stream)
-                };
-                return (0..height).try_for_each(set);
-            }
-            refuse_captured_rows(self, stream)?;
+        let has_gaps = width < pitch && is_on_the_host(self, to);
+        if width == 0
+            || height == 0
+            || has_gaps
+            || rows_cross_a_seam(self, to, pitch, width, height)
+        {
+            return (0..height).try_for_each(|row| {
+                self.cudaMemsetAsync(to.wrapping_byte_add(row * pitch), value, width, stream)
+            });
+        }
+        if is_before(self, 6, 2) && is_capturing(self, stream)? {
+            return Err(refusals::CAPTURED_ROWS);
         }
         self.twins.cudaMemset2DAsync(to, pitch, value, width, height, stream)
     }
 
-    /// HIP 6 captures the slices as if they lay back to back, and 6.0 and 6.1 drop them.
+    /// HIP 6 captures the slices as if they lay back to back.
     unsafe fn cudaMemset3DAsync(
         &self,
         to: cudaPitchedPtr,
@@ -92,15 +93,22 @@ impl Memsets for Hip {
         extent: cudaExtent,
         stream: cudaStream_t,
     ) -> Outcome {
-        if is_empty(extent) {
-            return Ok(());
-        }
-        if !is_before(self, 7, 0) || !is_capturing(self, stream)? {
+        if !(is_empty(extent)
+            || is_on_the_host(self, to.ptr)
+            || (is_before(self, 7, 0) && is_capturing(self, stream)?))
+        {
             return self.twins.cudaMemset3DAsync(to, value, extent, stream);
         }
-        (0..extent.depth).try_for_each(|slice| {
-            let first = to.ptr.wrapping_byte_add(slice * to.pitch * to.ysize);
-            self.cudaMemset2DAsync(first, to.pitch, value, extent.width, extent.height, stream)
-        })
+        let set = |slice| {
+            self.cudaMemset2DAsync(
+                row(to, cudaPos::default(), 0, slice),
+                to.pitch,
+                value,
+                extent.width,
+                extent.height,
+                stream,
+            )
+        };
+        (0..extent.depth).try_for_each(set)
     }
 }

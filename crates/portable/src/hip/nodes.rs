@@ -1,14 +1,16 @@
 //! The nodes of a graph. In all versions a kernel's and a memset's fields stand in another order.
 
+use super::devices::on_any_device;
 use super::seams::rows_cross_a_seam;
+use super::shape::Shape;
 use super::{Hip, restated};
 use crate::arguments::{give, given, written};
-use crate::failure::{INVALID, Outcome, UNSUPPORTED};
+use crate::failure::{INVALID, Outcome};
 use crate::generated::{Nodes, pairs};
-use crate::raw::cudaError as Status;
-use crate::raw::cudaGraphNodeType as NodeType;
+use crate::raw::{cudaError as Status, cudaGraphNodeType as NodeType};
 use crate::{
     cudaGraph_t, cudaGraphExec_t, cudaGraphNode_t, cudaHostNodeParams, cudaMemsetParams, raw,
+    refusals,
 };
 use gpu_infer_sys::hip::v7 as native;
 use std::ffi::c_void;
@@ -22,10 +24,10 @@ pub unsafe fn check_type(hip: &Hip, node: cudaGraphNode_t, wanted: NodeType) -> 
     }
 }
 
-fn native_memset(ours: &cudaMemsetParams) -> Outcome<native::hipMemsetParams> {
+fn native_memset(hip: &Hip, ours: &cudaMemsetParams) -> Outcome<native::hipMemsetParams> {
     let &cudaMemsetParams { dst, pitch, value, elementSize, width, height } = ours;
-    if rows_cross_a_seam(dst, pitch, width.saturating_mul(elementSize as usize), height) {
-        return Err(UNSUPPORTED);
+    if rows_cross_a_seam(hip, dst, pitch, width.saturating_mul(elementSize as usize), height) {
+        return Err(refusals::NODE_ACROSS_MAPPINGS);
     }
     Ok(native::hipMemsetParams { dst, pitch, value, elementSize, width, height })
 }
@@ -36,6 +38,18 @@ impl Nodes for Hip {
         give(out, raw::cudaGraphNodeType(self.twins.to_cuda(pairs::cudaGraphNodeType, native.0)?))
     }
 
+    unsafe fn cudaGraphAddChildGraphNode(
+        &self,
+        node: *mut cudaGraphNode_t,
+        graph: cudaGraph_t,
+        after: *const cudaGraphNode_t,
+        count: usize,
+        child: cudaGraph_t,
+    ) -> Outcome {
+        let add = || self.twins.cudaGraphAddChildGraphNode(node, graph, after, count, child);
+        on_any_device(self, Shape::of(self, child)?.device(self)?, add)
+    }
+
     unsafe fn cudaGraphAddMemsetNode(
         &self,
         node: *mut cudaGraphNode_t,
@@ -44,7 +58,7 @@ impl Nodes for Hip {
         count: usize,
         memset: *const cudaMemsetParams,
     ) -> Outcome {
-        let memset = native_memset(given(memset)?)?;
+        let memset = native_memset(self, given(memset)?)?;
         self.natives.hipGraphAddMemsetNode(node.cast(), graph.cast(), after.cast(), count, &memset)
     }
 
@@ -65,7 +79,7 @@ impl Nodes for Hip {
         memset: *const cudaMemsetParams,
     ) -> Outcome {
         check_type(self, node, NodeType::cudaGraphNodeTypeMemset)?;
-        let memset = native_memset(given(memset)?)?;
+        let memset = native_memset(self, given(memset)?)?;
         self.natives.hipGraphMemsetNodeSetParams(node.cast(), &memset)
     }
 
@@ -76,7 +90,7 @@ impl Nodes for Hip {
         memset: *const cudaMemsetParams,
     ) -> Outcome {
         check_type(self, node, NodeType::cudaGraphNodeTypeMemset)?;
-        let memset = native_memset(given(memset)?)?;
+        let memset = native_memset(self, given(memset)?)?;
         self.natives.hipGraphExecMemsetNodeSetParams(executable.cast(), node.cast(), &memset)
     }
 
@@ -98,7 +112,6 @@ impl Nodes for Hip {
         self.twins.cudaGraphHostNodeSetParams(node, host)
     }
 
-    /// All versions know only the memory of an allocation node that was added, and none that was captured.
     unsafe fn cudaGraphAddMemFreeNode(
         &self,
         node: *mut cudaGraphNode_t,
@@ -109,7 +122,7 @@ impl Nodes for Hip {
     ) -> Outcome {
         let added = self.twins.cudaGraphAddMemFreeNode(node, graph, after, count, memory);
         added.map_err(|error| {
-            restated(error, Status::cudaErrorInvalidValue, Status::cudaErrorNotSupported)
+            restated(error, Status::cudaErrorInvalidValue, refusals::FREE_OF_A_CAPTURED_ALLOCATION)
         })
     }
 }

@@ -1,28 +1,107 @@
 //! Pools, and memory in the order of a stream.
 
-use super::Hip;
-use super::graph_memory::note_a_queued_free;
+use super::capture::is_capturing;
+use super::chores::do_chores;
+use super::devices::device_count;
+use super::frees::{await_free, mark_free, postpone_free};
+use super::streams::device_of_stream;
+use super::{Hip, handle, is_before, is_mendable, key, locked};
 use crate::arguments::{give, given, given_list, location, written};
-use crate::failure::{Outcome, UNSUPPORTED};
+use crate::failure::{Failure, Outcome};
+use crate::generated::twins::Twins;
 use crate::generated::{Pools, pairs};
+use crate::raw::cudaError as Status;
 use crate::{
     cudaMemAccessDesc, cudaMemLocation, cudaMemPool_t, cudaMemPoolProps, cudaStream_t, raw,
+    refusals,
 };
 use gpu_infer_sys::hip::v7 as native;
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
+use std::mem;
 
 fn native_location(hip: &Hip, ours: &cudaMemLocation) -> Outcome<native::hipMemLocation> {
     let (kind, id) = location(&hip.twins, ours)?;
     Ok(native::hipMemLocation { type_: native::raw::hipMemLocationType(kind), id })
 }
 
+/// HIP 7 refuses to allocate or free while a blocking stream of the device captures, in any mode.
+fn is_for_a_blocking_capture(hip: &Hip, error: Failure) -> bool {
+    is_mendable(hip, error, Status::cudaErrorStreamCaptureUnsupported)
+}
+
 impl Pools for Hip {
+    unsafe fn cudaMallocAsync(
+        &self,
+        out: *mut *mut c_void,
+        size: usize,
+        stream: cudaStream_t,
+    ) -> Outcome {
+        let allocating = self.pool_use.read();
+        match self.twins.cudaMallocAsync(out, size, stream) {
+            Err(error) if is_for_a_blocking_capture(self, error) => {
+                let pool = written(|pool| {
+                    self.twins.cudaDeviceGetMemPool(pool, device_of_stream(self, stream)?)
+                })?;
+                self.twins.cudaMallocFromPoolAsync(out, size, pool, stream)
+            }
+            outcome => outcome,
+        }?;
+        drop(allocating);
+        await_free(self, *out, stream)
+    }
+
+    unsafe fn cudaMallocFromPoolAsync(
+        &self,
+        out: *mut *mut c_void,
+        size: usize,
+        pool: cudaMemPool_t,
+        stream: cudaStream_t,
+    ) -> Outcome {
+        let allocating = self.pool_use.read();
+        self.twins.cudaMallocFromPoolAsync(out, size, pool, stream)?;
+        drop(allocating);
+        await_free(self, *out, stream)
+    }
+
     /// All versions refuse null.
     unsafe fn cudaFreeAsync(&self, memory: *mut c_void, stream: cudaStream_t) -> Outcome {
         if memory.is_null() {
             return Ok(());
         }
-        self.twins.cudaFreeAsync(memory, stream).map(|()| note_a_queued_free(self, memory, stream))
+        if is_capturing(self, stream)? {
+            return self.twins.cudaFreeAsync(memory, stream);
+        }
+        mark_free(self, memory, stream)?;
+        match self.twins.cudaFreeAsync(memory, stream) {
+            Err(error) if is_for_a_blocking_capture(self, error) => {
+                postpone_free(self, memory, stream)
+            }
+            outcome => outcome.map(|()| do_chores(self, false)),
+        }
+    }
+
+    /// All versions empty the pool with no lock, while other threads' frees still look into it. HIP 7
+    /// also crashes if another pool takes over its addresses just then. So an empty one is destroyed
+    /// while no thread allocates, or else with the next. Nothing waits for an allocation.
+    unsafe fn cudaMemPoolDestroy(&self, pool: cudaMemPool_t) -> Outcome {
+        self.twins.cudaMemPoolTrimTo(pool, 0)?;
+        let reserved = raw::cudaMemPoolAttr::cudaMemPoolAttrReservedMemCurrent;
+        let is_empty =
+            written(|out: *mut u64| self.cudaMemPoolGetAttribute(pool, reserved, out.cast()))? == 0;
+        let is_its = |ask: unsafe fn(&Twins, *mut cudaMemPool_t, c_int) -> Outcome, device| {
+            written(|out| ask(&self.twins, out, device)) == Ok(pool)
+        };
+        let is_a_devices = (0..device_count(self)?).any(|device| {
+            is_its(Twins::cudaDeviceGetMemPool, device)
+                || is_its(Twins::cudaDeviceGetDefaultMemPool, device)
+        });
+        if is_before(self, 7, 0) || !is_empty || is_a_devices {
+            return self.twins.cudaMemPoolDestroy(pool);
+        }
+        locked(&self.frees).pools.push(key(pool));
+        let Ok(_alone) = self.pool_use.try_write() else { return Ok(()) };
+        let pools = mem::take(&mut locked(&self.frees).pools);
+        pools.into_iter().try_for_each(|pool| self.twins.cudaMemPoolDestroy(handle(pool)))
     }
 
     unsafe fn cudaMemPoolCreate(
@@ -46,7 +125,6 @@ impl Pools for Hip {
         self.natives.hipMemPoolCreate(pool.cast(), &native)
     }
 
-    /// All versions fail to take access away.
     unsafe fn cudaMemPoolSetAccess(
         &self,
         pool: cudaMemPool_t,
@@ -66,7 +144,7 @@ impl Pools for Hip {
             } else if written(|now| self.cudaMemPoolGetAccess(now, pool, &mut ours.location))?
                 != NONE
             {
-                return Err(UNSUPPORTED);
+                return Err(refusals::POOL_ACCESS);
             }
         }
         grants.iter().try_for_each(|grant| self.natives.hipMemPoolSetAccess(pool.cast(), grant, 1))

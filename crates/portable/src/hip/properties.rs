@@ -1,14 +1,14 @@
 //! What a device is. A value that describes the hardware is HIP's, and one that describes the API is CUDA's.
 
 use super::devices::check_device;
-use super::{Hip, is_before};
+use super::{Hip, asked, is_before};
 use crate::arguments::{give, needed, written};
-use crate::failure::{INVALID, Outcome, UNSUPPORTED};
+use crate::failure::{INVALID, Outcome};
 use crate::generated::common_fields::CommonFields;
 use crate::generated::{Properties, pairs};
 use crate::raw::CUdevice_attribute as DriverAttribute;
 use crate::raw::cudaDeviceAttr as Attribute;
-use crate::{CUdevice, CUuuid, cudaDeviceProp};
+use crate::{CUdevice, CUuuid, cudaDeviceProp, refusals};
 use gpu_infer_sys::hip::v7 as native;
 use native::raw::hipDeviceAttribute_t as NativeAttribute;
 use std::ffi::{c_char, c_int, c_uint};
@@ -20,7 +20,7 @@ fn native_properties(hip: &Hip, device: c_int) -> Outcome<native::hipDeviceProp_
 
 fn native_attribute(hip: &Hip, which: NativeAttribute, device: c_int) -> Outcome<c_int> {
     // SAFETY: the result is an integer, and the runtime checks the rest.
-    unsafe { written(|out| hip.natives.hipDeviceGetAttribute(out, which, device)) }
+    asked(hip, || unsafe { written(|out| hip.natives.hipDeviceGetAttribute(out, which, device)) })
 }
 
 pub fn gfx_name(hip: &Hip, device: c_int) -> Outcome<String> {
@@ -65,7 +65,7 @@ fn attribute(hip: &Hip, which: Attribute, device: c_int) -> Outcome<c_int> {
                 Some(read) => properties(hip, device).map(|properties| read(&properties)),
                 // HIP does not support what it has no attribute for. Of anything else nothing can be said.
                 None if pairs::support_attributes.contains(&which.0) => Ok(0),
-                None => Err(UNSUPPORTED),
+                None => Err(refusals::NO_SUCH_ATTRIBUTE),
             }
         }
     }

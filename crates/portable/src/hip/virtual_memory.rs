@@ -1,126 +1,68 @@
-//! The driver's virtual memory. All versions treat one mapping in a call where CUDA takes a range of
-//! them, and follow a wrong address or handle into a crash. So the address space is kept here.
+//! The driver's virtual memory. All versions treat one mapping in a call where CUDA takes a range of them.
 
-use super::devices::{check_device, current_device};
-use super::seams::note_a_mapping;
-use super::{Hip, handle, key, locked};
+use super::devices::check_device;
+use super::seams::allocation_at;
+use super::{Hip, Key, handle, is_before, key, locked};
 use crate::arguments::{give, given, given_list, needed, written};
-use crate::failure::{INVALID, Outcome, UNSUPPORTED};
+use crate::failure::{Failure, INVALID, Outcome};
 use crate::generated::{VirtualMemory, pairs};
-use crate::raw::CUmemLocationType as LocationType;
+use crate::raw::{CUmemLocationType as LocationType, cudaError as Status};
 use crate::{
-    CUdeviceptr, CUmemAccessDesc, CUmemAllocationGranularity_flags, CUmemAllocationProp,
-    CUmemGenericAllocationHandle, CUmemLocation, raw,
+    CUdeviceptr, CUmemAccessDesc, CUmemAllocationProp, CUmemGenericAllocationHandle, CUmemLocation,
+    raw, refusals,
 };
 use gpu_infer_sys::hip::v7 as native;
-use native::raw as amd;
+use gpu_infer_sys::hip::v7::raw as amd;
 use std::collections::BTreeMap;
-use std::ffi::{c_int, c_ulonglong, c_void};
-use std::sync::Mutex;
+use std::ffi::{c_ulonglong, c_void};
+use std::ops::Range;
+use std::ptr::null_mut;
 
 type Handle = CUmemGenericAllocationHandle;
 
-static SPACE: Mutex<Space> = Mutex::new(Space {
-    reserved: BTreeMap::new(),
-    mapped: BTreeMap::new(),
-    allocations: BTreeMap::new(),
-});
-
-/// Sizes and mappings are by their first address.
-struct Space {
-    reserved: BTreeMap<CUdeviceptr, u64>,
-    mapped: BTreeMap<CUdeviceptr, Mapping>,
-    allocations: BTreeMap<Handle, Allocation>,
-}
-
-#[derive(Clone, Copy)]
-struct Mapping {
-    size: u64,
-    allocation: Handle,
-}
-
-struct Allocation {
-    size: usize,
-    device: c_int,
-    handle_types: raw::CUmemAllocationHandleType,
-    /// The program's references and the mappings. HIP does not count those of a retained handle.
-    references: usize,
-}
-
-impl Space {
-    /// The mappings that make up exactly this range.
-    fn whole_mappings(
-        &self,
-        start: CUdeviceptr,
-        size: usize,
-    ) -> Outcome<Vec<(CUdeviceptr, Mapping)>> {
-        let end = start.checked_add(size as u64).ok_or(INVALID)?;
-        let mut found = Vec::new();
-        let mut next = start;
-        while next < end {
-            let mapping = *self.mapped.get(&next).ok_or(INVALID)?;
-            found.push((next, mapping));
-            next += mapping.size;
-        }
-        if next == end && size > 0 { Ok(found) } else { Err(INVALID) }
-    }
-
-    fn mapping_at(&self, address: CUdeviceptr) -> Outcome<(CUdeviceptr, Mapping)> {
-        let (&start, &mapping) = self.mapped.range(..=address).next_back().ok_or(INVALID)?;
-        if address - start < mapping.size { Ok((start, mapping)) } else { Err(INVALID) }
-    }
-
-    fn has_mapping_within(&self, start: CUdeviceptr, end: CUdeviceptr) -> bool {
-        self.mapped
-            .range(..end)
-            .next_back()
-            .is_some_and(|(first, mapping)| first + mapping.size > start)
-    }
-
-    /// Reservations that adjoin count as one.
-    fn is_reserved(&self, start: CUdeviceptr, end: CUdeviceptr) -> bool {
-        let end_of =
-            |address| self.reserved.range(..=address).next_back().map(|(first, size)| first + size);
-        let mut next = start;
-        while let Some(further) = end_of(next).filter(|&further| further > next && next < end) {
-            next = further;
-        }
-        next >= end
-    }
-
-    fn allocation(&mut self, allocation: Handle) -> Outcome<&mut Allocation> {
-        self.allocations.get_mut(&allocation).ok_or(INVALID)
-    }
-
-    fn release(&mut self, hip: &Hip, allocation: Handle) -> Outcome {
-        let known = self.allocation(allocation)?;
-        known.references -= 1;
-        if known.references > 0 {
-            return Ok(());
-        }
-        self.allocations.remove(&allocation);
-        // SAFETY: it was live, and this was the last reference.
-        unsafe { hip.natives.hipMemRelease(pointer(allocation)) }
-    }
-}
-
-/// The offsets in a range at which another mapping begins, if all of the range is mapped.
-pub fn seams_within(start: usize, size: usize) -> Vec<usize> {
-    let space = locked(&SPACE);
-    let (start, end) = (start as u64, start.saturating_add(size) as u64);
-    let mut seams = Vec::new();
-    let mut next =
-        space.mapped.range(..=start).next_back().map_or(0, |(first, mapping)| first + mapping.size);
-    while start < next && next < end {
-        let Some(mapping) = space.mapped.get(&next) else { return Vec::new() };
-        seams.push((next - start) as usize);
-        next += mapping.size;
-    }
-    seams
-}
+/// HIP 6 does not count a retained handle. So each is mapped once more, at these addresses of our own.
+pub type Retained = BTreeMap<Handle, Vec<Range<usize>>>;
 
 fn pointer<T>(number: c_ulonglong) -> *mut T {
     handle(number as usize)
+}
+
+/// The mappings that make up exactly this range.
+fn whole_mappings(hip: &Hip, start: CUdeviceptr, size: usize) -> Outcome<Vec<Range<usize>>> {
+    let (mut next, mut found) = (start as usize, Vec::new());
+    let end = next.checked_add(size).ok_or(INVALID)?;
+    while next < end {
+        let mapping = allocation_at(hip, handle(next))
+            .filter(|mapping| mapping.start == next && mapping.end <= end)
+            .ok_or(INVALID)?;
+        next = mapping.end;
+        found.push(mapping);
+    }
+    if found.is_empty() { Err(INVALID) } else { Ok(found) }
+}
+
+/// HIP 7 takes only a size that a reservation's first few mappings add up to. So the range grows over
+/// the mappings beside it, as far as none would lose access.
+unsafe fn with_neighbours(
+    hip: &Hip,
+    mut range: Range<usize>,
+    grants: &[native::hipMemAccessDesc],
+) -> Range<usize> {
+    let loses_none = |mapping: &Range<usize>| {
+        grants.iter().all(|grant| {
+            let access = written(|out| {
+                hip.natives.hipMemGetAccess(out, &grant.location, handle(mapping.start))
+            });
+            access.is_ok_and(|access| access <= grant.flags.0.into())
+        })
+    };
+    while let Some(before) = allocation_at(hip, handle(range.start - 1)).filter(loses_none) {
+        range.start = before.start;
+    }
+    while let Some(after) = allocation_at(hip, handle(range.end)).filter(loses_none) {
+        range.end = after.end;
+    }
+    range
 }
 
 fn device_location(hip: &Hip, location: &CUmemLocation) -> Outcome<native::hipMemLocation> {
@@ -128,7 +70,7 @@ fn device_location(hip: &Hip, location: &CUmemLocation) -> Outcome<native::hipMe
         // SAFETY: a device's location has an `id`.
         LocationType::CU_MEM_LOCATION_TYPE_DEVICE => unsafe { location.id() },
         LocationType::CU_MEM_LOCATION_TYPE_INVALID => return Err(INVALID),
-        _ => return Err(UNSUPPORTED),
+        _ => return Err(refusals::VIRTUAL_MEMORY_KIND),
     };
     check_device(hip, id)?;
     Ok(native::hipMemLocation { type_: amd::hipMemLocationType::hipMemLocationTypeDevice, id })
@@ -141,39 +83,26 @@ fn native_properties(
     if ours.type_ != raw::CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED {
         return Err(INVALID);
     }
-    // Compression is a hint. HIP has no twin for the other flags.
+    // Compression is a hint.
     if ours.allocFlags.gpuDirectRDMACapable != 0 || ours.allocFlags.usage != 0 {
-        return Err(UNSUPPORTED);
+        return Err(refusals::VIRTUAL_MEMORY_KIND);
     }
-    // The driver's handle types have the runtime's numbers.
-    let handle_types =
-        hip.twins.flags(pairs::cudaMemAllocationHandleType, ours.requestedHandleTypes.0)?;
-    let mut native = pinned_on(device_location(hip, &ours.location)?);
-    native.set_requestedHandleType(amd::hipMemAllocationHandleType(handle_types));
-    native.win32HandleMetaData = ours.win32HandleMetaData;
+    let mut native = native::hipMemAllocationProp {
+        type_: amd::hipMemAllocationType::hipMemAllocationTypePinned,
+        location: device_location(hip, &ours.location)?,
+        win32HandleMetaData: ours.win32HandleMetaData,
+        ..Default::default()
+    };
+    native.set_requestedHandleType(native_handle_type(hip, ours.requestedHandleTypes)?);
     Ok(native)
 }
 
-fn pinned_on(location: native::hipMemLocation) -> native::hipMemAllocationProp {
-    native::hipMemAllocationProp {
-        type_: amd::hipMemAllocationType::hipMemAllocationTypePinned,
-        location,
-        ..Default::default()
-    }
-}
-
-fn check_multiples(hip: &Hip, device: c_int, numbers: &[u64]) -> Outcome {
-    let properties = pinned_on(native::hipMemLocation {
-        type_: amd::hipMemLocationType::hipMemLocationTypeDevice,
-        id: device,
-    });
-    let least = amd::hipMemAllocationGranularity_flags::hipMemAllocationGranularityMinimum;
-    // SAFETY: the result is an integer, and the struct is live.
-    let unit = unsafe {
-        written(|out| hip.natives.hipMemGetAllocationGranularity(out, &properties, least))
-    }?;
-    let fit = numbers.iter().all(|number| number.checked_rem(unit as u64) == Some(0));
-    if fit { Ok(()) } else { Err(INVALID) }
+/// The driver's handle types have the runtime's numbers.
+fn native_handle_type(
+    hip: &Hip,
+    ours: raw::CUmemAllocationHandleType,
+) -> Outcome<amd::hipMemAllocationHandleType> {
+    hip.twins.flags(pairs::cudaMemAllocationHandleType, ours.0).map(amd::hipMemAllocationHandleType)
 }
 
 impl VirtualMemory for Hip {
@@ -183,16 +112,16 @@ impl VirtualMemory for Hip {
         properties: *const CUmemAllocationProp,
         which: raw::CUmemAllocationGranularity_flags,
     ) -> Outcome {
-        let properties = native_properties(self, given(properties)?)?;
-        let which = match CUmemAllocationGranularity_flags::try_from(which).map_err(|_| INVALID)? {
-            CUmemAllocationGranularity_flags::CU_MEM_ALLOC_GRANULARITY_MINIMUM => {
-                amd::hipMemAllocationGranularity_flags::hipMemAllocationGranularityMinimum
-            }
-            _ => amd::hipMemAllocationGranularity_flags::hipMemAllocationGranularityRecommended,
-        };
-        self.natives.hipMemGetAllocationGranularity(out, &properties, which)
+        // The two flags have the same numbers.
+        let which = amd::hipMemAllocationGranularity_flags(which.0);
+        self.natives.hipMemGetAllocationGranularity(
+            out,
+            &native_properties(self, given(properties)?)?,
+            which,
+        )
     }
 
+    /// HIP 6 ignores the alignment. A larger range shows where an aligned one is free.
     unsafe fn cuMemAddressReserve(
         &self,
         out: *mut CUdeviceptr,
@@ -202,31 +131,28 @@ impl VirtualMemory for Hip {
         flags: c_ulonglong,
     ) -> Outcome {
         needed(out)?;
-        check_multiples(self, current_device(self)?, &[size as u64, wish])?;
-        if size == 0 || (alignment != 0 && !alignment.is_power_of_two()) {
-            return Err(INVALID);
-        }
-        let start = written(|start| {
-            self.natives.hipMemAddressReserve(start, size, alignment, pointer(wish), flags)
-        })?;
-        if start.addr() % alignment.max(1) != 0 {
+        let reserve = |size: usize, wish: Key| {
+            written(|start| {
+                self.natives.hipMemAddressReserve(start, size, alignment, handle(wish), flags)
+            })
+        };
+        let mut wish = wish as Key;
+        // Another thread may take the range in between.
+        for _ in 0..8 {
+            let start = reserve(size, wish)?;
+            if start.addr() % alignment.max(1) == 0 {
+                return give(out, key(start) as CUdeviceptr);
+            }
             self.natives.hipMemAddressFree(start, size)?;
-            return Err(UNSUPPORTED);
+            let larger = reserve(size.saturating_add(alignment), 0)?;
+            self.natives.hipMemAddressFree(larger, size + alignment)?;
+            wish = key(larger).next_multiple_of(alignment);
         }
-        locked(&SPACE).reserved.insert(key(start) as u64, size as u64);
-        give(out, key(start) as u64)
+        Err(Failure::Adapter(Status::cudaErrorMemoryAllocation))
     }
 
     unsafe fn cuMemAddressFree(&self, start: CUdeviceptr, size: usize) -> Outcome {
-        let mut space = locked(&SPACE);
-        if space.reserved.get(&start) != Some(&(size as u64))
-            || space.has_mapping_within(start, start + size as u64)
-        {
-            return Err(INVALID);
-        }
-        self.natives.hipMemAddressFree(pointer(start), size)?;
-        space.reserved.remove(&start);
-        Ok(())
+        self.natives.hipMemAddressFree(pointer(start), size)
     }
 
     unsafe fn cuMemCreate(
@@ -236,21 +162,24 @@ impl VirtualMemory for Hip {
         properties: *const CUmemAllocationProp,
         flags: c_ulonglong,
     ) -> Outcome {
-        needed(out)?;
-        let ours = given(properties)?;
-        let native = native_properties(self, ours)?;
-        let device = native.location.id;
-        check_multiples(self, device, &[size as u64])?;
-        let made =
-            key(written(|made| self.natives.hipMemCreate(made, size, &native, flags))?) as Handle;
-        let allocation =
-            Allocation { size, device, handle_types: ours.requestedHandleTypes, references: 1 };
-        locked(&SPACE).allocations.insert(made, allocation);
-        give(out, made)
+        self.natives.hipMemCreate(
+            out.cast(),
+            size,
+            &native_properties(self, given(properties)?)?,
+            flags,
+        )
     }
 
     unsafe fn cuMemRelease(&self, allocation: Handle) -> Outcome {
-        locked(&SPACE).release(self, allocation)
+        let mut retained = locked(&self.retained);
+        let own = retained.get_mut(&allocation).and_then(Vec::pop);
+        if retained.get(&allocation).is_some_and(Vec::is_empty) {
+            retained.remove(&allocation);
+        }
+        drop(retained);
+        let Some(own) = own else { return self.natives.hipMemRelease(pointer(allocation)) };
+        self.natives.hipMemUnmap(handle(own.start), own.len())?;
+        self.natives.hipMemAddressFree(handle(own.start), own.len())
     }
 
     unsafe fn cuMemMap(
@@ -261,29 +190,13 @@ impl VirtualMemory for Hip {
         allocation: Handle,
         flags: c_ulonglong,
     ) -> Outcome {
-        let end = start.checked_add(size as u64).ok_or(INVALID)?;
-        let mut space = locked(&SPACE);
-        let is_free = space.is_reserved(start, end) && !space.has_mapping_within(start, end);
-        let known = space.allocation(allocation)?;
-        check_multiples(self, known.device, &[start, size as u64])?;
-        if !is_free || size > known.size {
-            return Err(INVALID);
-        }
-        self.natives.hipMemMap(pointer(start), size, offset, pointer(allocation), flags)?;
-        note_a_mapping(self);
-        known.references += 1;
-        space.mapped.insert(start, Mapping { size: size as u64, allocation });
-        Ok(())
+        self.natives.hipMemMap(pointer(start), size, offset, pointer(allocation), flags)
     }
 
     unsafe fn cuMemUnmap(&self, start: CUdeviceptr, size: usize) -> Outcome {
-        let mut space = locked(&SPACE);
-        for (start, mapping) in space.whole_mappings(start, size)? {
-            self.natives.hipMemUnmap(pointer(start), mapping.size as usize)?;
-            space.mapped.remove(&start);
-            space.release(self, mapping.allocation)?;
-        }
-        Ok(())
+        whole_mappings(self, start, size)?
+            .into_iter()
+            .try_for_each(|mapping| self.natives.hipMemUnmap(handle(mapping.start), mapping.len()))
     }
 
     unsafe fn cuMemSetAccess(
@@ -305,16 +218,24 @@ impl VirtualMemory for Hip {
                 flags: amd::hipMemAccessFlags(flags),
             });
         }
-        let space = locked(&SPACE);
-        for (start, mapping) in space.whole_mappings(start, size)? {
+        let set = |mapping: Range<usize>| {
             self.natives.hipMemSetAccess(
-                pointer(start),
-                mapping.size as usize,
+                handle(mapping.start),
+                mapping.len(),
                 grants.as_ptr(),
                 count,
-            )?;
+            )
+        };
+        let mappings = whole_mappings(self, start, size)?;
+        match mappings.into_iter().try_for_each(set) {
+            Err(error)
+                if !is_before(self, 7, 0) && error.code() == Status::cudaErrorInvalidValue =>
+            {
+                let range = with_neighbours(self, start as usize..start as usize + size, &grants);
+                set(range).map_err(|_| refusals::UNEVEN_MAPPINGS)
+            }
+            outcome => outcome,
         }
-        Ok(())
     }
 
     unsafe fn cuMemGetAccess(
@@ -323,9 +244,12 @@ impl VirtualMemory for Hip {
         location: *const CUmemLocation,
         address: CUdeviceptr,
     ) -> Outcome {
-        let location = device_location(self, given(location)?)?;
-        let (start, _) = locked(&SPACE).mapping_at(address)?;
-        self.natives.hipMemGetAccess(out, &location, pointer(start))
+        let mapping = allocation_at(self, pointer(address)).ok_or(INVALID)?;
+        self.natives.hipMemGetAccess(
+            out,
+            &device_location(self, given(location)?)?,
+            handle(mapping.start),
+        )
     }
 
     unsafe fn cuMemRetainAllocationHandle(
@@ -333,10 +257,15 @@ impl VirtualMemory for Hip {
         out: *mut Handle,
         address: *mut c_void,
     ) -> Outcome {
-        let mut space = locked(&SPACE);
-        let (_, mapping) = space.mapping_at(address.addr() as u64)?;
-        give(out, mapping.allocation)?;
-        space.allocation(mapping.allocation).map(|known| known.references += 1)
+        let size = allocation_at(self, address).ok_or(INVALID)?.len();
+        self.natives.hipMemRetainAllocationHandle(out.cast(), address)?;
+        if is_before(self, 7, 0) {
+            let own =
+                written(|start| self.natives.hipMemAddressReserve(start, size, 0, null_mut(), 0))?;
+            self.natives.hipMemMap(own, size, 0, pointer(*out), 0)?;
+            locked(&self.retained).entry(*out).or_default().push(key(own)..key(own) + size);
+        }
+        Ok(())
     }
 
     unsafe fn cuMemGetAllocationPropertiesFromHandle(
@@ -344,15 +273,16 @@ impl VirtualMemory for Hip {
         out: *mut CUmemAllocationProp,
         allocation: Handle,
     ) -> Outcome {
-        let mut space = locked(&SPACE);
-        let known = space.allocation(allocation)?;
+        let native = written(|to| {
+            self.natives.hipMemGetAllocationPropertiesFromHandle(to, pointer(allocation))
+        })?;
         let mut properties = CUmemAllocationProp {
             type_: raw::CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED,
-            requestedHandleTypes: known.handle_types,
+            requestedHandleTypes: raw::CUmemAllocationHandleType(native.requestedHandleType().0),
             ..Default::default()
         };
         properties.location.type_ = LocationType::CU_MEM_LOCATION_TYPE_DEVICE;
-        properties.location.set_id(known.device);
+        properties.location.set_id(native.location.id);
         give(out, properties)
     }
 }

@@ -42,10 +42,7 @@ fn a_kernel_is_loaded_launched_and_asked() {
             );
             gpu.cudaGraphKernelNodeSetParams(null_mut(), &launch).unwrap();
             let read = written(|out| gpu.cudaGraphKernelNodeGetParams(null_mut(), out));
-            assert_eq!(
-                format!("{:?}", cudaKernelNodeParams { func: kernel, ..read }),
-                format!("{launch:?}")
-            );
+            assert_eq!(format!("{read:?}"), format!("{launch:?}"));
         }
     });
 }

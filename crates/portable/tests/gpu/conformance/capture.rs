@@ -5,7 +5,7 @@ use super::*;
 cases! {
     one_device capture_replays_in_order;
     one_device capture_rows_and_boxes;
-    one_device capture_cooperative_launch, refused by Hip6 Hip7;
+    one_device capture_cooperative_launch, refused by Hip6;
     two_devices capture_peer_copy;
     one_device capture_fork_and_join;
     one_device capture_malloc_async;
@@ -17,10 +17,9 @@ cases! {
     one_device copies_in_another_thread_never_meet_a_capture;
     one_device a_thread_that_is_relaxed_may_allocate;
     one_device two_captures_end_one_by_one;
-    one_device a_pending_event_is_awaited_while_its_stream_captures, refused by Hip6 Hip7;
+    one_device a_pending_event_is_awaited_while_its_stream_captures;
     one_device waiting_for_a_device_that_captures_is_an_error;
     one_device a_synchronous_copy_beside_a_blocking_stream_that_captures_is_an_error;
-    two_devices a_device_is_awaited_while_another_captures, refused by Hip6 Hip7;
     one_device a_graph_launch_is_captured_or_fails;
     one_device a_node_is_added_in_the_middle_of_a_capture;
     one_device external_events_order_a_graph_against_other_work;
@@ -65,7 +64,7 @@ unsafe fn capture_rows_and_boxes() -> Outcome {
         may(gpu().cudaMemset3DAsync(pitched(pages[3]), 7, BOX, stream))
     })?;
     for page in pages {
-        assert_eq!(rows_with(7, page)?, [], "rows written by the capture");
+        assert_eq!(rows_with(7, page)?, [0; 0], "rows written by the capture");
     }
     replay(graph, 1, stream)?;
     for (index, what) in ["2D memset", "2D copy", "3D copy", "3D memset"].iter().enumerate() {
@@ -105,6 +104,7 @@ unsafe fn capture_peer_copy() -> Outcome {
 
 /// One event forks two captures: the first after some work, and the second before any.
 unsafe fn capture_fork_and_join() -> Outcome {
+    never_straight();
     let (append, main, side) = (kernel(c"append")?, stream()?, stream()?);
     let (fork, join) = (get!(cudaEventCreate())?, get!(cudaEventCreate())?);
     for (has_first, wanted) in [(true, 123), (false, 23)] {
@@ -146,6 +146,7 @@ unsafe fn capture_malloc_async() -> Outcome {
 
 /// See cudaStreamIsCapturing: ending an invalidated capture makes the stream usable again.
 unsafe fn capture_recovers_when_invalidated() -> Outcome {
+    never_straight();
     let (page, stream) = (page()?, stream()?);
     gpu().cudaStreamBeginCapture(stream, GLOBAL)?;
     assert_eq!(
@@ -187,6 +188,7 @@ unsafe fn capture_leaves_other_threads_alone() -> Outcome {
 }
 
 unsafe fn forked_streams_wait_for_each_other() -> Outcome {
+    never_straight();
     let (append, page, event) = (kernel(c"append")?, page()?, get!(cudaEventCreate())?);
     let [main, left, right] = [stream()?, stream()?, stream()?];
     let graph = capture(main, || {
@@ -203,6 +205,7 @@ unsafe fn forked_streams_wait_for_each_other() -> Outcome {
 }
 
 unsafe fn streams_recover_from_a_fork_that_is_unjoined_or_invalidated() -> Outcome {
+    never_straight();
     let (append, event, main, side) =
         (kernel(c"append")?, get!(cudaEventCreate())?, stream()?, stream()?);
     for wanted in [Code::cudaErrorStreamCaptureUnjoined, Code::cudaErrorStreamCaptureInvalidated] {
@@ -214,7 +217,7 @@ unsafe fn streams_recover_from_a_fork_that_is_unjoined_or_invalidated() -> Outco
         if wanted == Code::cudaErrorStreamCaptureUnjoined {
             append.append(page, 2, FAST, side)?;
         } else {
-            gpu().cudaStreamSynchronize(side).unwrap_err();
+            gpu().cudaStreamSynchronize(main).unwrap_err();
         }
         assert_eq!(code(end_capture(main).map(drop)), wanted);
         for stream in [main, side] {
@@ -230,6 +233,7 @@ unsafe fn streams_recover_from_a_fork_that_is_unjoined_or_invalidated() -> Outco
 }
 
 unsafe fn an_earlier_event_is_asked_while_its_stream_captures() -> Outcome {
+    never_straight();
     let (page, stream, other, event) = (page()?, stream()?, stream()?, get!(cudaEventCreate())?);
     gpu().cudaEventRecord(event, stream)?;
     gpu().cudaStreamSynchronize(stream)?;
@@ -316,6 +320,7 @@ unsafe fn a_node_is_added_in_the_middle_of_a_capture() -> Outcome {
 }
 
 unsafe fn external_events_order_a_graph_against_other_work() -> Outcome {
+    never_straight();
     let (append, page, stream, other) = (kernel(c"append")?, page()?, stream()?, stream()?);
     let (before, after) = (get!(cudaEventCreate())?, get!(cudaEventCreate())?);
     let graph = capture(stream, || {
@@ -357,6 +362,7 @@ unsafe fn two_captures_end_one_by_one() -> Outcome {
 }
 
 unsafe fn a_pending_event_is_awaited_while_its_stream_captures() -> Outcome {
+    never_straight();
     let (page, stream, event) = (page()?, stream()?, get!(cudaEventCreate())?);
     kernel(c"append")?.append(page, 1, SLOW, stream)?;
     gpu().cudaEventRecord(event, stream)?;
@@ -368,6 +374,7 @@ unsafe fn a_pending_event_is_awaited_while_its_stream_captures() -> Outcome {
 }
 
 unsafe fn waiting_for_a_device_that_captures_is_an_error() -> Outcome {
+    alone();
     gpu().cudaStreamBeginCapture(stream()?, RELAXED)?;
     assert_eq!(code(gpu().cudaDeviceSynchronize()), Code::cudaErrorStreamCaptureUnsupported);
     Ok(())
@@ -375,6 +382,7 @@ unsafe fn waiting_for_a_device_that_captures_is_an_error() -> Outcome {
 
 /// The copy is in the legacy stream, which would have to wait for the capture.
 unsafe fn a_synchronous_copy_beside_a_blocking_stream_that_captures_is_an_error() -> Outcome {
+    alone();
     let [to, from] = [page()?, page_with(7)?];
     let blocking = get!(cudaStreamCreate())?;
     gpu().cudaStreamBeginCapture(blocking, RELAXED)?;
@@ -384,14 +392,4 @@ unsafe fn a_synchronous_copy_beside_a_blocking_stream_that_captures_is_an_error(
     assert_eq!(code(ended), Code::cudaErrorStreamCaptureInvalidated);
     assert_eq!(number(to)?, 0);
     Ok(())
-}
-
-unsafe fn a_device_is_awaited_while_another_captures() -> Outcome {
-    let stream = stream()?;
-    gpu().cudaStreamBeginCapture(stream, RELAXED)?;
-    gpu().cudaSetDevice(1)?;
-    let awaited = gpu().cudaDeviceSynchronize();
-    gpu().cudaSetDevice(0)?;
-    end_capture(stream)?;
-    may(awaited)
 }

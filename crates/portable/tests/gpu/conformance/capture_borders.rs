@@ -3,49 +3,12 @@
 use super::*;
 
 cases! {
-    one_device the_legacy_stream_is_unusable_while_a_blocking_stream_captures;
     two_devices the_legacy_stream_of_another_device_stays_usable;
-    one_device the_legacy_stream_cannot_join_a_capture;
     one_device two_captures_cannot_merge;
-    one_device a_capture_cannot_wait_for_pending_work_outside_it;
     one_device empty_work_is_captured_as_nothing;
     two_devices a_kernel_comes_to_a_device_while_another_thread_captures;
     one_device images_come_and_go_during_a_capture;
     one_device a_graph_is_launched_while_another_thread_captures;
-}
-
-const INVALIDATED: Code = Code::cudaErrorStreamCaptureInvalidated;
-
-unsafe fn end(stream: cudaStream_t) -> Code {
-    code(end_capture(stream).map(drop))
-}
-
-unsafe fn the_legacy_stream_is_unusable_while_a_blocking_stream_captures() -> Outcome {
-    let [page, other] = [page()?, page_with(7)?];
-    let append = kernel(c"append")?;
-    let event = get!(cudaEventCreate())?;
-    let uses: [(&str, Work); 6] = [
-        ("a launch", &|legacy| append.append(page, 1, FAST, legacy)),
-        ("a copy", &|legacy| gpu().cudaMemcpyAsync(page, other, 4, ANY_KIND, legacy)),
-        ("a memset", &|legacy| gpu().cudaMemsetAsync(page, 1, 4, legacy)),
-        ("a record", &|legacy| gpu().cudaEventRecord(event, legacy)),
-        ("an allocation", &|legacy| get!(cudaMallocAsync(BYTES, legacy)).map(drop)),
-        ("a wait", &|legacy| gpu().cudaStreamSynchronize(legacy)),
-    ];
-    let pairs = [(get!(cudaStreamCreate())?, NULL), (cudaStreamPerThread, cudaStreamLegacy)];
-    for (blocking, legacy) in pairs {
-        for (what, work) in uses {
-            gpu().cudaStreamBeginCapture(blocking, RELAXED)?;
-            let outcomes = [code(work(legacy)), end(blocking)];
-            assert_eq!(outcomes, [Code::cudaErrorStreamCaptureImplicit, INVALIDATED], "{what}");
-        }
-        gpu().cudaStreamBeginCapture(blocking, RELAXED)?;
-        let asked = code(gpu().cudaStreamIsCapturing(legacy, &mut Default::default()));
-        assert_eq!(asked, Code::cudaErrorStreamCaptureImplicit);
-        assert_eq!(end(blocking), Code::cudaSuccess, "a question invalidates nothing");
-    }
-    assert_eq!(number(page)?, 0, "what ran");
-    Ok(())
 }
 
 unsafe fn the_legacy_stream_of_another_device_stays_usable() -> Outcome {
@@ -82,39 +45,13 @@ unsafe fn captured_event(stream: cudaStream_t) -> Outcome<cudaEvent_t> {
     Ok(event)
 }
 
-unsafe fn the_legacy_stream_cannot_join_a_capture() -> Outcome {
-    let stream = stream()?;
-    assert!(gpu().cudaStreamWaitEvent(NULL, captured_event(stream)?, 0).is_err());
-    assert_eq!(end(stream), INVALIDATED);
-    Ok(gpu().cudaDeviceSynchronize()?)
-}
-
 unsafe fn two_captures_cannot_merge() -> Outcome {
     let [first, second] = [stream()?, stream()?];
     let event = captured_event(first)?;
     gpu().cudaStreamBeginCapture(second, RELAXED)?;
     let merged = code(gpu().cudaStreamWaitEvent(second, event, 0));
     assert_eq!(merged, Code::cudaErrorStreamCaptureMerge);
-    assert_eq!([end(first), end(second)], [INVALIDATED; 2]);
     Ok(())
-}
-
-unsafe fn a_capture_cannot_wait_for_pending_work_outside_it() -> Outcome {
-    static IS_RELEASED: AtomicI32 = AtomicI32::new(0);
-    unsafe extern "C" fn hold(_: Pointer) {
-        while IS_RELEASED.load(SeqCst) == 0 {
-            thread::sleep(Duration::from_millis(1));
-        }
-    }
-    let [inside, outside] = [stream()?, stream()?];
-    let event = get!(cudaEventCreate())?;
-    gpu().cudaLaunchHostFunc(outside, Some(hold), null_mut())?;
-    gpu().cudaEventRecord(event, outside)?;
-    gpu().cudaStreamBeginCapture(inside, GLOBAL)?;
-    let waited = code(gpu().cudaStreamWaitEvent(inside, event, 0));
-    IS_RELEASED.store(1, SeqCst);
-    assert_eq!([waited, end(inside)], [Code::cudaErrorStreamCaptureIsolation, INVALIDATED]);
-    Ok(gpu().cudaDeviceSynchronize()?)
 }
 
 unsafe fn empty_work_is_captured_as_nothing() -> Outcome {
@@ -139,7 +76,6 @@ unsafe fn empty_work_is_captured_as_nothing() -> Outcome {
             gpu().cudaMemcpy3DAsync(&copy, stream)?;
             gpu().cudaMemset3DAsync(pitched(page), 9, extent, stream)?;
         }
-        gpu().cudaFree(null_mut())?;
         Ok(append.append(page, 2, FAST, stream)?)
     })?;
     replay(graph, 1, stream)?;

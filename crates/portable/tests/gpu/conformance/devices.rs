@@ -44,8 +44,10 @@ unsafe fn properties_match_attributes() -> Outcome {
 }
 
 unsafe fn every_attribute_answers() -> Outcome {
+    // A driver rejects the attributes that came after it. These are all of CUDA 12.0's.
+    let last = if gpu().runtime().is_hip() { 200 } else { 121 };
     assert_no_complaint(
-        (1..200)
+        (1..=last)
             .filter_map(|number| cudaDeviceAttr::try_from(raw::cudaDeviceAttr(number)).ok())
             .filter_map(|which| match may(attribute(which)) {
                 Err(Stop::Wrong(why)) if !format!("{which:?}").contains("Reserved") => {
@@ -101,7 +103,10 @@ unsafe fn a_device_is_found_by_each_form_of_its_pci_id() -> Outcome {
     let mut id = [0; 32];
     gpu().cudaDeviceGetPCIBusId(id.as_mut_ptr(), 32, 0)?;
     let whole = CStr::from_ptr(id.as_ptr()).to_str()?;
-    for form in [whole, whole.split_once(':').unwrap().1, whole.split_once('.').unwrap().0] {
+    // With no domain, it means domain 0.
+    let (domain, rest) = whole.split_once(':').unwrap();
+    let short = domain.trim_start_matches('0').is_empty().then_some(rest);
+    for form in [whole, whole.split_once('.').unwrap().0].into_iter().chain(short) {
         assert_eq!(get!(cudaDeviceGetByPCIBusId(CString::new(form)?.as_ptr()))?, 0, "{form}");
     }
     Ok(())
@@ -134,6 +139,7 @@ unsafe fn the_first_valid_device_is_taken() -> Outcome {
 }
 
 unsafe fn a_library_outlives_a_reset() -> Outcome {
+    alone();
     let library = library_of(&image()?)?;
     let append = Kernel(get!(cudaLibraryGetKernel(library, c"append".as_ptr()))?);
     for _ in 0..2 {

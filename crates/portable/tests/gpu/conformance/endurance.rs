@@ -14,7 +14,6 @@ unsafe fn cycle(image: &[u8], page: Pointer) -> Outcome {
     let graph = end_capture(stream)?;
     let executable = get!(cudaGraphInstantiate(graph, 0))?;
     gpu().cudaGraphLaunch(executable, stream)?;
-    // Recording the event again lets go of the stream that it was in.
     let earlier = self::stream()?;
     gpu().cudaEventRecord(event, earlier)?;
     gpu().cudaStreamDestroy(earlier)?;
@@ -28,6 +27,7 @@ unsafe fn cycle(image: &[u8], page: Pointer) -> Outcome {
 }
 
 unsafe fn threads_make_and_destroy_everything_and_nothing_is_left() -> Outcome {
+    never_straight();
     let (image, page) = (image()?, page()? as usize);
     let round = |cycles: usize| {
         let work = || (0..cycles).for_each(|_| cycle(&image, page as Pointer).unwrap());
@@ -37,7 +37,8 @@ unsafe fn threads_make_and_destroy_everything_and_nothing_is_left() -> Outcome {
                 .into_iter()
                 .for_each(|thread| thread.join().unwrap())
         });
-        cycle(&image, page as Pointer).map(|()| crate::support::live_bytes())
+        cycle(&image, page as Pointer)?;
+        gpu().cudaDeviceSynchronize().map_err(Stop::from).map(|()| crate::support::live_bytes())
     };
     let settled = round(5)?;
     let grown = round(100)? - settled;

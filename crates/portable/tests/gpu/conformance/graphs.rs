@@ -1,6 +1,7 @@
 //! Graphs as a whole.
 
 use super::*;
+use raw::cudaGraphExecUpdateResult as Reason;
 
 cases! {
     one_device graph_update;
@@ -46,11 +47,12 @@ unsafe fn graph_update() -> Outcome {
         Code::cudaErrorGraphExecUpdateFailure,
         "another shape"
     );
-    assert_eq!(
-        info.result,
-        raw::cudaGraphExecUpdateResult::cudaGraphExecUpdateErrorTopologyChanged,
-        "its reason"
-    );
+    // NVIDIA gives either.
+    let reasons = [
+        Reason::cudaGraphExecUpdateErrorTopologyChanged,
+        Reason::cudaGraphExecUpdateErrorNotSupported,
+    ];
+    assert!(reasons.contains(&info.result), "{}", info.result);
     Ok(())
 }
 

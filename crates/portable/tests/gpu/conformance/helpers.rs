@@ -2,8 +2,8 @@
 
 use super::*;
 
-pub fn code(result: Result<(), Error>) -> Code {
-    result.map_or_else(|error| error.code(), |()| Code::cudaSuccess)
+pub fn code<T>(result: Result<T, Error>) -> Code {
+    result.map_or_else(|error| error.code(), |_| Code::cudaSuccess)
 }
 
 #[track_caller]
@@ -106,6 +106,8 @@ pub unsafe fn rows_with(byte: u8, page: Pointer) -> Outcome<Vec<usize>> {
 
 pub const GLOBAL: raw::cudaStreamCaptureMode =
     raw::cudaStreamCaptureMode::cudaStreamCaptureModeGlobal;
+pub const LOCAL: raw::cudaStreamCaptureMode =
+    raw::cudaStreamCaptureMode::cudaStreamCaptureModeThreadLocal;
 pub const RELAXED: raw::cudaStreamCaptureMode =
     raw::cudaStreamCaptureMode::cudaStreamCaptureModeRelaxed;
 

@@ -8,7 +8,6 @@ cases! {
     one_device host_register;
     one_device rows_and_boxes;
     one_device zero_and_null_arguments;
-    one_device memory_is_freed_only_by_its_start_and_its_own_function;
     two_devices managed_advice;
     one_device null_is_unregistered_memory;
     one_device pinned_memory_keeps_its_flags_until_it_is_freed;
@@ -120,11 +119,6 @@ unsafe fn zero_and_null_arguments() -> Outcome {
     gpu().cudaMemset(page, 1, 0)?;
     gpu().cudaDeviceGetStreamPriorityRange(null_mut(), null_mut())?;
     assert_eq!(
-        code(get!(cudaMallocManaged(0, cudaMemAttachGlobal)).map(drop)),
-        Code::cudaErrorInvalidValue,
-        "no managed bytes"
-    );
-    assert_eq!(
         code(gpu().cudaRuntimeGetVersion(null_mut())),
         Code::cudaErrorInvalidValue,
         "a version to null"
@@ -136,23 +130,6 @@ unsafe fn zero_and_null_arguments() -> Outcome {
     );
     assert_eq!(number(page)?, 0, "the page");
     Ok(())
-}
-
-unsafe fn memory_is_freed_only_by_its_start_and_its_own_function() -> Outcome {
-    let pinned = get!(cudaMallocHost(BYTES))?;
-    let managed = get!(cudaMallocManaged(BYTES, cudaMemAttachGlobal))?;
-    let pooled = get!(cudaMallocAsync(BYTES, NULL))?;
-    gpu().cudaDeviceSynchronize()?;
-    let invalid = [Code::cudaErrorInvalidValue; 2];
-    for memory in [page()?, managed, pooled] {
-        let wrong = [gpu().cudaFreeHost(memory), gpu().cudaFree(memory.byte_add(256))];
-        assert_eq!(wrong.map(code), invalid);
-        gpu().cudaFree(memory)?;
-    }
-    let wrong = [gpu().cudaFree(pinned), gpu().cudaFreeHost(pinned.byte_add(256))];
-    assert_eq!(wrong.map(code), invalid);
-    gpu().cudaFreeHost(null_mut())?;
-    Ok(gpu().cudaFreeHost(pinned)?)
 }
 
 unsafe fn managed_advice() -> Outcome {

@@ -25,13 +25,25 @@ macro_rules! cases {
             #[test]
             #[ignore = "needs the pinned SDKs, and conda for HIP"]
             fn on_the_hip_library() {
-                isolated_with(pretend::with_hip_6, SECONDS, || run());
+                isolated_with(on_hip_6, SECONDS, || run());
+            }
+
+            #[test]
+            #[ignore = "needs the pinned SDKs, and conda for HIP"]
+            fn in_company_on_the_hip_library() {
+                isolated_with(on_hip_6, SECONDS, || in_company(run));
             }
 
             #[test]
             #[ignore = "needs what scripts/test-hip-7 fetches"]
             fn with_debians_hip_7() {
-                isolated_with(pretend::with_hip_7, SECONDS, || run());
+                isolated_with(on_hip_7, SECONDS, || run());
+            }
+
+            #[test]
+            #[ignore = "needs what scripts/test-hip-7 fetches"]
+            fn in_company_with_debians_hip_7() {
+                isolated_with(on_hip_7, SECONDS, || in_company(run));
             }
 
             $devices!();
@@ -59,6 +71,14 @@ macro_rules! two_devices {
     };
 }
 
+/// For a case that calls HIP itself, or needs the second copy.
+macro_rules! only_pretend {
+    () => {};
+}
+
+#[macro_use]
+mod company;
+
 mod branches;
 mod capture;
 mod capture_borders;
@@ -72,16 +92,23 @@ mod every_function;
 mod graph_memory;
 mod graphs;
 mod helpers;
+mod hips_own_faults;
 mod kernels;
 mod memory;
+mod neighbours;
 mod nodes;
+mod other_code;
+mod pitfalls;
 mod pools;
+mod random;
 mod streams;
 mod test_kernels;
+mod threads;
 mod updates;
 mod virtual_memory;
 
 use crate::support::{assert_mentions, isolated_with, pretend};
+use company::*;
 use every_function::EveryFunction;
 use gpu_infer_portable::raw::cudaError_t as Code;
 use gpu_infer_portable::{cudaDeviceAttr::*, cudaMemcpyKind::*, *};
@@ -92,14 +119,28 @@ use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::thread;
 use std::time::Duration;
 use test_kernels::*;
+use threads::*;
 
 const SECONDS: u32 = 120;
 
 type Pointer = *mut c_void;
 type Outcome<T = ()> = Result<T, Stop>;
 
-fn gpu() -> EveryFunction {
-    EveryFunction(crate::gpu())
+fn gpu() -> Mixed {
+    Mixed(EveryFunction(crate::gpu()))
+}
+
+/// With a queue for each stream, so that a right order is not luck.
+fn on_pretend_devices(words: Vec<String>) -> Vec<String> {
+    with_the_plugin([vec!["GPU_MAX_HW_QUEUES=16".to_owned()], words].concat())
+}
+
+fn on_hip_6() -> Vec<String> {
+    on_pretend_devices(pretend::with_hip_6())
+}
+
+fn on_hip_7() -> Vec<String> {
+    on_pretend_devices(pretend::with_hip_7())
 }
 
 #[derive(Debug)]
@@ -125,7 +166,7 @@ fn may<T>(result: Result<T, Error>) -> Outcome<T> {
 fn judge(outcome: Outcome, refusing: &[Runtime]) {
     match (outcome, refusing.contains(&gpu().runtime())) {
         (Ok(()), false) | (Err(Stop::Refused(_)), true) => {}
-        (Ok(()), true) => panic!("it is served now; take it out of docs/portable.md"),
+        (Ok(()), true) => panic!("it is served now; take it out of refusals.rs"),
         (Err(Stop::Refused(error)), false) => panic!("refused: {error}"),
         (Err(Stop::Wrong(why)), _) => panic!("{why}"),
     }

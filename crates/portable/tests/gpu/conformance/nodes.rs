@@ -8,6 +8,7 @@ cases! {
     one_device a_memset_node;
     one_device every_setter_takes_every_memcpy_node;
     one_device a_memcpy_node_is_read_back, refused by Hip6;
+    only_pretend the_node_of_a_drivers_copy_is_not_set, refused by Hip6 Hip7;
     one_device a_host_node;
     one_device a_child_graph;
     one_device event_nodes;
@@ -173,6 +174,34 @@ unsafe fn a_memcpy_node_is_read_back() -> Outcome {
     may(gpu().cudaGraphMemcpyNodeGetParams(captured, &mut copy))?;
     assert_eq!((copy.dstPtr.ptr, copy.srcPtr.ptr, copy.extent.width), (to, from, 4));
     Ok(())
+}
+
+unsafe fn the_node_of_a_drivers_copy_is_not_set() -> Outcome {
+    use gpu_infer_sys::hip::v7::{HIP_MEMCPY3D, raw::hipMemoryType};
+    let (to, from, graph, mut node) = (page()?, page()?, get!(cudaGraphCreate(0))?, null_mut());
+    let (kind, context) = (hipMemoryType::hipMemoryTypeDevice, get!(cuCtxGetCurrent())?);
+    let copy = HIP_MEMCPY3D {
+        dstDevice: to,
+        srcDevice: from,
+        dstMemoryType: kind,
+        srcMemoryType: kind,
+        WidthInBytes: 4,
+        Height: 1,
+        Depth: 1,
+        ..Default::default()
+    };
+    assert_eq!(
+        hip!(hipDrvGraphAddMemcpyNode(
+            &raw mut node,
+            graph,
+            NULL,
+            0_usize,
+            &raw const copy,
+            context
+        )),
+        0
+    );
+    may(gpu().cudaGraphMemcpyNodeSetParams(node, &box_copy(to, from)))
 }
 
 unsafe fn a_host_node() -> Outcome {

@@ -12,10 +12,11 @@ cases! {
     one_device an_event_outlives_the_thread_in_whose_stream_it_was_recorded;
     two_devices a_stream_tells_its_flags_and_its_device;
     one_device each_stream_has_its_own_id, refused by Hip6;
-    one_device an_events_handle_is_for_another_process;
+    one_device an_events_handle_is_for_another_process, refused by Hip6;
 }
 
 unsafe fn legacy_stream_in_every_call() -> Outcome {
+    never_straight();
     every_call_takes(cudaStreamLegacy)?;
     Ok(())
 }
@@ -80,6 +81,7 @@ unsafe fn events_time_and_order() -> Outcome {
 
 /// Under MALLOC_PERTURB_, a read of the stream's freed memory shows.
 unsafe fn event_outlives_its_stream() -> Outcome {
+    never_straight();
     let (append, page) = (kernel(c"append")?, page()?);
     for _ in 0..20 {
         let (stream, event) = (stream()?, get!(cudaEventCreate())?);
@@ -104,6 +106,7 @@ unsafe fn ask_beside_a_new_capture(event: cudaEvent_t) -> Outcome {
 }
 
 unsafe fn an_event_outlives_the_thread_in_whose_stream_it_was_recorded() -> Outcome {
+    never_straight();
     let (append, page, event) =
         (kernel(c"append")?.0 as usize, page()? as usize, get!(cudaEventCreate())? as usize);
     let work = move || {
@@ -117,6 +120,16 @@ unsafe fn an_event_outlives_the_thread_in_whose_stream_it_was_recorded() -> Outc
     Ok(gpu().cudaEventDestroy(event as _)?)
 }
 
+/// None before CUDA 12.8, whose driver or runtime lacks the function.
+unsafe fn device_of(stream: cudaStream_t) -> Outcome<Option<i32>> {
+    let versions = [get!(cudaDriverGetVersion())?, get!(cudaRuntimeGetVersion())?];
+    let mut device = 9;
+    let has_it = versions.into_iter().all(|version: i32| version >= 12080);
+    Ok(has_it
+        .then(|| gpu().cudaStreamGetDevice(stream, &mut device).map(|()| device))
+        .transpose()?)
+}
+
 unsafe fn a_stream_tells_its_flags_and_its_device() -> Outcome {
     gpu().cudaSetDevice(1)?;
     let streams = [
@@ -126,10 +139,12 @@ unsafe fn a_stream_tells_its_flags_and_its_device() -> Outcome {
     ];
     gpu().cudaSetDevice(0)?;
     for (stream, wanted_flags, wanted_device) in streams {
-        let (mut flags, mut device) = (9, 9);
+        let mut flags = 9;
         gpu().cudaStreamGetFlags(stream, &mut flags)?;
-        gpu().cudaStreamGetDevice(stream, &mut device)?;
-        assert_eq!((flags, device), (wanted_flags, wanted_device));
+        assert_eq!(
+            (flags, device_of(stream)?.unwrap_or(wanted_device)),
+            (wanted_flags, wanted_device)
+        );
     }
     Ok(())
 }
@@ -146,7 +161,8 @@ unsafe fn each_stream_has_its_own_id() -> Outcome {
 /// The manual lets only another process open it.
 unsafe fn an_events_handle_is_for_another_process() -> Outcome {
     assert!(get!(cudaIpcGetEventHandle(get!(cudaEventCreate())?)).is_err());
-    let shared = get!(cudaEventCreateWithFlags(cudaEventInterprocess | cudaEventDisableTiming))?;
+    let shared =
+        may(get!(cudaEventCreateWithFlags(cudaEventInterprocess | cudaEventDisableTiming)))?;
     let handle = get!(cudaIpcGetEventHandle(shared))?;
     assert!(handle.reserved != [0; 64] && get!(cudaIpcOpenEventHandle(handle)).is_err());
     Ok(gpu().cudaEventDestroy(shared)?)
@@ -163,7 +179,7 @@ const STREAM_CALLS: &[(&str, StreamCall)] = unsafe {
     &[
         ("GetFlags", |s| served(gpu().cudaStreamGetFlags(s, &mut 9))),
         ("GetPriority", |s| served(gpu().cudaStreamGetPriority(s, &mut 9))),
-        ("GetDevice", |s| served(gpu().cudaStreamGetDevice(s, &mut 9))),
+        ("GetDevice", |s| device_of(s).map(drop)),
         ("Synchronize", |s| served(gpu().cudaStreamSynchronize(s))),
         ("Query", |s| served(gpu().cudaStreamQuery(s))),
         ("IsCapturing", |s| served(gpu().cudaStreamIsCapturing(s, &mut std::mem::zeroed()))),
@@ -204,6 +220,9 @@ const STREAM_CALLS: &[(&str, StreamCall)] = unsafe {
             ))
         }),
         ("Prefetch", |s| {
+            if attribute(cudaDevAttrConcurrentManagedAccess)? == 0 {
+                return Ok(());
+            }
             served(gpu().cudaMemPrefetchAsync(
                 get!(cudaMallocManaged(BYTES, cudaMemAttachGlobal))?,
                 BYTES,

@@ -2,12 +2,27 @@
 
 use super::*;
 
-const SOURCE: &CStr = cr#"
+pub const SOURCE: &CStr = cr#"
 __device__ int counter = 41;
 __constant__ int table[16] = {1};
+__device__ unsigned long long nanoseconds() {
+#ifdef __HIP__
+    // clock64 has only 20 bits on RDNA3. This clock runs at 25 MHz, or at 100.
+    return wall_clock64() * 40;
+#else
+    unsigned long long now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+#endif
+}
+// As a collective waits for its peers. It gives up, so that a deadlock is a wrong result.
+extern "C" __global__ void append_after(int *number, volatile int *gate, int digit) {
+    for (auto start = nanoseconds(); !*gate && digit != 9;) if (nanoseconds() - start > 8000000000) digit = 9;
+    *number = *number * 10 + digit;
+}
 extern "C" __global__ void append(int *number, int digit, int slow) {
     if (blockIdx.x || threadIdx.x) return;
-    for (long long start = clock64(); slow && clock64() - start < 500000000;) {}
+    for (auto start = nanoseconds(); nanoseconds() - start < slow * 450000000ull;) {}
     *number = *number * 10 + digit;
 }
 extern "C" __global__ void shape(unsigned *out) {
@@ -62,7 +77,8 @@ pub unsafe fn image_of(mut program: nvrtcProgram) -> Outcome<Vec<u8>> {
 }
 
 pub unsafe fn image() -> Outcome<Vec<u8>> {
-    compile(SOURCE, &[])
+    static IMAGE: std::sync::OnceLock<Vec<u8>> = std::sync::OnceLock::new();
+    Ok(IMAGE.get_or_init(|| compile(SOURCE, &[]).unwrap()).clone())
 }
 
 pub unsafe fn library_of(image: &[u8]) -> Result<cudaLibrary_t, Error> {
@@ -104,6 +120,19 @@ impl Kernel {
     ) -> Result<(), Error> {
         let mut arguments =
             [(&raw mut number).cast(), (&raw mut digit).cast(), (&raw mut slow).cast()];
+        gpu().cudaLaunchKernel(self.0, ONE, ONE, arguments.as_mut_ptr(), 0, stream)
+    }
+
+    /// It must be `append_after`.
+    pub unsafe fn append_after(
+        self,
+        mut gate: Pointer,
+        mut number: Pointer,
+        mut digit: i32,
+        stream: cudaStream_t,
+    ) -> Result<(), Error> {
+        let mut arguments =
+            [(&raw mut number).cast(), (&raw mut gate).cast(), (&raw mut digit).cast()];
         gpu().cudaLaunchKernel(self.0, ONE, ONE, arguments.as_mut_ptr(), 0, stream)
     }
 

@@ -8,7 +8,7 @@ cases! {
     one_device an_update_to_another_shape_changes_nothing;
     one_device an_update_to_a_3d_copy_is_whole_or_nothing;
     one_device an_update_to_another_kind_of_memory_is_whole_or_nothing, refused by Hip6 Hip7;
-    one_device an_update_reaches_into_a_child_graph, refused by Hip6 Hip7;
+    one_device an_update_reaches_into_a_child_graph;
     one_device a_child_graph_takes_another_of_its_own_shape;
     one_device a_graph_records_an_event_whose_stream_is_gone;
     one_device a_node_of_no_bytes_never_runs;
@@ -134,10 +134,21 @@ unsafe fn parent_of(child: cudaGraph_t) -> Outcome<cudaGraph_t> {
 
 unsafe fn an_update_reaches_into_a_child_graph() -> Outcome {
     let page = page()?;
-    let executable = get!(cudaGraphInstantiate(parent_of(appending(page, &[1])?)?, 0))?;
-    may(update(executable, parent_of(appending(page, &[2])?)?))?;
+    let parent = parent_of(appending(page, &[1])?)?;
+    let executable = get!(cudaGraphInstantiate(parent, 0))?;
+    let mut child = null_mut();
+    gpu().cudaGraphChildGraphNodeGetGraph(nodes_of(parent)?[0], &mut child)?;
+    let mut other = Default::default();
+    gpu().cudaGraphKernelNodeGetParams(nodes_of(appending(page, &[2])?)?[0], &mut other)?;
+    gpu().cudaGraphKernelNodeSetParams(nodes_of(child)?[0], &other)?;
+    update(executable, parent)?;
     gpu().cudaGraphLaunch(executable, NULL)?;
     assert_eq!(number(page)?, 2);
+
+    let status = code(update(executable, parent_of(appending(page, &[3])?)?));
+    gpu().cudaGraphLaunch(executable, NULL)?;
+    let fitting = [(Code::cudaSuccess, 23), (Code::cudaErrorGraphExecUpdateFailure, 22)];
+    assert!(fitting.contains(&(status, number(page)?)), "from another graph: {status}");
     Ok(())
 }
 

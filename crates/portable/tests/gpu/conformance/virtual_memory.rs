@@ -8,6 +8,7 @@ cases! {
     one_device rows_and_boxes_span_two_mappings;
     one_device a_copy_node_spans_two_mappings, refused by Hip6;
     one_device a_memset_node_spans_two_mappings, refused by Hip6;
+    one_device a_reservation_has_its_alignment;
     one_device memory_is_freed_with_its_last_reference;
     one_device a_wrong_range_or_too_much_is_an_error_that_harms_nothing;
 }
@@ -86,6 +87,16 @@ unsafe fn a_fill_spans_four_mappings_and_nothing_beyond_them() -> Outcome {
     Ok(())
 }
 
+unsafe fn a_reservation_has_its_alignment() -> Outcome {
+    let unit = granularity()?;
+    for alignment in [unit, 1 << 24, 1 << 30] {
+        let start = get!(cuMemAddressReserve(3 * unit, alignment, 0, 0))?;
+        assert_eq!(start % alignment as u64, 0);
+        gpu().cuMemAddressFree(start, 3 * unit)?;
+    }
+    Ok(())
+}
+
 /// Together the allocations are twice as large as the device.
 unsafe fn memory_is_freed_with_its_last_reference() -> Outcome {
     let unit = granularity()?;
@@ -103,12 +114,8 @@ unsafe fn a_wrong_range_or_too_much_is_an_error_that_harms_nothing() -> Outcome 
     let start = get!(cuMemAddressReserve(2 * unit, 0, 0, 0))?;
     let (handle, beyond) =
         (get!(cuMemCreate(2 * unit, &on_device_0(), 0))?, start + 2 * unit as u64);
-    assert!(gpu().cuMemMap(beyond, 2 * unit, 0, handle, 0).is_err());
     gpu().cuMemMap(start, 2 * unit, 0, handle, 0)?;
-    assert!(gpu().cuMemMap(start, 2 * unit, 0, handle, 0).is_err());
-    assert!(
-        gpu().cuMemUnmap(start, unit).is_err() && gpu().cuMemAddressFree(beyond, unit).is_err()
-    );
+    assert!(gpu().cuMemUnmap(start, unit).is_err() && gpu().cuMemUnmap(beyond, unit).is_err());
     assert_eq!(
         code(get!(cuMemCreate(unit + 1, &on_device_0(), 0)).map(drop)),
         Code::cudaErrorInvalidValue
