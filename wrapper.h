@@ -60,6 +60,18 @@ CUresult cuMemcpy3DBatchAsync_ptsz(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies,
 #elif defined(BIND_NVRTC)
 #include <nvrtc.h>
 
+#elif defined(BIND_CUBLAS)
+#include <cublas_v2.h>
+
+#elif defined(BIND_CUBLAS_LT)
+#include <cublasLt.h>
+
+#elif defined(BIND_NCCL)
+#include <nccl.h>
+
+#elif defined(BIND_NVML)
+#include <nvml.h>
+
 #elif defined(BIND_CUTENSOR_MG)
 #include <cutensorMg.h>
 
@@ -76,5 +88,19 @@ CUresult cuMemcpy3DBatchAsync_ptsz(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies,
 #elif defined(BIND_HIPRTC)
 #define __HIP_PLATFORM_AMD__
 #include <hip/hiprtc.h>
+
+#elif defined(BIND_HIPBLAS)
+#define __HIP_PLATFORM_AMD__
+#include <hipblas/hipblas.h>
+
+#elif defined(BIND_HIPBLAS_LT)
+#define __HIP_PLATFORM_AMD__
+/* Leaves out the C++ classes for eight-bit floats, which no function takes. */
+#define _HIPBLASLT_FLOAT8_H_
+#include <hipblaslt/hipblaslt.h>
+
+#elif defined(BIND_RCCL)
+#define __HIP_PLATFORM_AMD__
+#include <rccl/rccl.h>
 
 #endif

@@ -46,6 +46,7 @@ pub fn write_homes(chosen: &[(&Binding, Choice)]) -> Result<()> {
             }
         }
     }
+    let mut modules = String::new();
     for binding in BINDINGS {
         for home in binding.rules().homes.iter().filter(|home| home.suppliers[0] == binding.key) {
             let text = match generated_supplier(home, chosen)? {
@@ -56,8 +57,13 @@ pub fn write_homes(chosen: &[(&Binding, Choice)]) -> Result<()> {
                 None => include(&home_file(home), false),
             };
             cargo::write_output(&format!("{}.rs", home_file(home)), &text)?;
+            let is_used = chosen.iter().any(|(binding, _)| uses(binding, home));
+            if let Some(name) = home.module.strip_prefix("shared::").filter(|_| is_used) {
+                modules += &format!("pub mod {name} {{\n{text}}}\n");
+            }
         }
     }
+    cargo::write_output("shared.rs", &modules)?;
     for name in grown {
         println!("cargo::rustc-cfg=grown={name:?}");
     }
@@ -70,14 +76,16 @@ fn generated_supplier<'a>(
     home: &Home,
     chosen: &'a [(&'a Binding, Choice)],
 ) -> Result<Option<(&'a Binding, &'a Choice)>> {
-    let uses =
-        |binding: &Binding| binding.rules().homes.iter().any(|own| own.module == home.module);
-    let is_alone = chosen.iter().filter(|(binding, _)| uses(binding)).count() == 1;
+    let is_alone = chosen.iter().filter(|(binding, _)| uses(binding, home)).count() == 1;
     let supplier = chosen.iter().find(|(binding, _)| home.suppliers.contains(&binding.key));
     let Some((binding, choice)) = supplier else { return Ok(None) };
     let Some(version) = choice.generated_from() else { return Ok(None) };
     let is_taken = is_alone || version >= bundled_version(home.suppliers[0])?;
     Ok(is_taken.then_some((*binding, choice)))
+}
+
+fn uses(binding: &Binding, home: &Home) -> bool {
+    binding.rules().homes.iter().any(|own| own.module == home.module)
 }
 
 pub fn home_file(home: &Home) -> String {

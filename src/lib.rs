@@ -1,5 +1,5 @@
 //! Raw bindings to the C APIs under an inference server: Triton Inference Server, CUDA, HIP and
-//! cuTENSOR. [The manual](manual) has a page for each task.
+//! their libraries. [The manual](manual) has a page for each task.
 //!
 //! | Library | Module | Feature |
 //! |---|---|---|
@@ -7,9 +7,12 @@
 //! | CUDA runtime 12 and 13 | `cuda::v12`, `cuda::v13` | `cuda-12`, `cuda-13` |
 //! | CUDA driver, 12.0 or later | `cuda::driver` | `cuda-driver` |
 //! | NVRTC 12 and 13 | `nvrtc` | `nvrtc` |
+//! | cuBLAS and cuBLASLt 12 and 13 | `cublas`, `cublas_lt` | `cublas`, `cublas-lt` |
+//! | NCCL 2, and the driver's NVML | `nccl`, `nvml` | `nccl`, `nvml` |
 //! | cuTENSORMp and cuTENSORMg 2 | `cutensor_mp`, `cutensor_mg` | `cutensor-mp`, `cutensor-mg` |
 //! | HIP 6 and 7 | `hip::v6`, `hip::v7` | `hip-6`, `hip-7` |
 //! | hipRTC 6 and 7 | `hiprtc` | `hiprtc` |
+//! | hipBLAS, hipBLASLt and RCCL | `hipblas`, `hipblas_lt`, `rccl` | `hipblas`, `hipblas-lt`, `rccl` |
 //!
 //! For one binary that runs on any NVIDIA or AMD host, see the crate `gpu-infer-portable`.
 //!
@@ -78,14 +81,8 @@ mod version;
 pub mod convert;
 #[cfg(feature = "cuda")]
 pub mod cuda;
-#[cfg(feature = "cutensor-mg")]
-pub mod cutensor_mg;
-#[cfg(feature = "cutensor-mp")]
-pub mod cutensor_mp;
 #[cfg(feature = "hip")]
 pub mod hip;
-#[cfg(feature = "hiprtc")]
-pub mod hiprtc;
 // As doctests, its examples need these features.
 #[cfg(any(
     all(doc, not(doctest)),
@@ -93,10 +90,9 @@ pub mod hiprtc;
 ))]
 #[cfg_attr(docsrs, doc(auto_cfg = false))]
 pub mod manual;
-#[cfg(feature = "nvrtc")]
-pub mod nvrtc;
 #[cfg(feature = "triton")]
 pub mod triton;
+include!("bindings.rs");
 
 pub use enum_names::ParseEnumError;
 #[cfg(feature = "load")]

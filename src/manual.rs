@@ -57,11 +57,11 @@ pub mod migration {}
 pub mod performance {}
 
 /// [inferring]: crate::manual::embedding_triton#inferring
+/// [triton]: https://docs.rs/gpu-infer-triton/latest/gpu_infer_triton/index.html
 ///
 #[doc = include_str!("../docs/triton-plugins.md")]
 pub mod triton_plugins {}
 
-/// [batches]: crate::manual::triton_plugins#batches
 /// [finding-the-library-at-run-time]: crate::manual::linking#finding-the-library-at-run-time
 /// [linking-it-yourself]: crate::manual::linking#linking-it-yourself
 /// [names-and-symbols]: crate::manual::linking#names-and-symbols

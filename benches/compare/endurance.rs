@@ -1,12 +1,10 @@
 //! Long runs: whether memory levels off, and whether a failing start ever crashes.
 
 use crate::pairs::{Pairs, Target};
-use crate::repository::{
-    add_model, configuration, model, repository, with_pretend_gpus, words_model,
-};
+use crate::repository::{configuration, model, repository, with_pretend_gpus, words_model};
 use crate::run_time::{on_pretend_devices, subject};
 use crate::stock::{OPTIONS, StockServer};
-use crate::support::{clean, examples, library, run};
+use crate::support::{PROJECT, Scratch, cargo, clean, examples, library, run};
 use serde_json::json;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
@@ -33,23 +31,52 @@ pub fn memory() {
     levels_off("add", |server, turn| {
         server.post_floats("add", &["INPUT0", "INPUT1"], &[16_384], &floats(turn)).status
     });
-    levels_off("cache", |server, turn| {
-        server.post_floats("cached", &["INPUT0", "INPUT1"], &[16_384], &floats(turn)).status
-    });
     levels_off("square", |server, turn| {
         server.post_floats("square", &["INPUT0"], &[1, 16_384], &floats(turn)).status
     });
-    let text = json!({"TEXT": format!("{} ", "w".repeat(5000)).repeat(20)});
+    let text = json!({"TEXT": format!("{} ", "w".repeat(3000)).repeat(20)});
     levels_off("words", |server, _| {
         server.fetch(&server.url("words", "generate_stream"), Some(text.clone())).0
     });
+    levels_off("llm", |server, turn| {
+        let request = json!({"text_input": turn.to_string(), "max_tokens": 2});
+        server.fetch(&server.url("llm", "generate_stream"), Some(request)).0
+    });
+
+    let server = StockServer::start(repository());
+    let before = server.resident_kib();
+    let largest = json!({"TEXT": "abcdefghijklmn ".repeat(4096)});
+    assert_eq!(server.fetch(&server.url("words", "generate_stream"), Some(largest)).0, 200);
+    let [after, before] = [server.resident_kib(), before].map(|kib| kib as f64 * 1.024e-3);
+    Pairs::measure(1, || after, || before).report(
+        "The server after the largest request to `words`, MB",
+        "before it",
+        Target::Adds,
+    );
+}
+
+fn add_the_language_model(root: &Scratch) {
+    let mut build = cargo();
+    run(build
+        .current_dir(PROJECT)
+        .args(["build", "--package=llm"])
+        .env("CARGO_TARGET_DIR", format!("{PROJECT}/target")))
+    .success();
+    root.copy(
+        "backends/llm/libtriton_llm.so",
+        format!("{PROJECT}/target/debug/libtriton_llm.so").as_ref(),
+    );
+    model(root, "llm", include_str!("../../examples/llm/config.pbtxt"));
+    run(clean(subject("token")).arg(root.path("models/llm/1"))).success();
 }
 
 /// The stock server's memory after the usual load, and after ten times as much. No two requests are alike.
 fn levels_off(example: &str, request: impl Fn(&StockServer, usize) -> u16 + Sync) {
     let root = repository();
-    add_model(&root, "cached", "response_cache { enable: true }");
     model(&root, "square", &configuration("square"));
+    if example == "llm" {
+        add_the_language_model(&root);
+    }
     let server =
         StockServer::spawn_under(&with_pretend_gpus(), root, "triton", OPTIONS).listening();
     let turns = AtomicUsize::new(0);

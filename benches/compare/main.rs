@@ -18,6 +18,7 @@ mod endurance;
 mod instructions;
 mod pairs;
 mod run_time;
+mod tokens;
 
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -26,9 +27,11 @@ const GROUPS: &[(&str, fn())] = &[
     ("generation", build_time::generation),
     ("scaling", build_time::scaling),
     ("instructions", instructions::calls),
+    ("tokens", tokens::tokens),
     ("load", run_time::load),
     ("choosing", run_time::choosing),
     ("triton", run_time::triton),
+    ("backend", run_time::backend),
     ("memory", endurance::memory),
     ("starts", endurance::failing_starts),
 ];

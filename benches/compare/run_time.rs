@@ -98,18 +98,45 @@ pub fn choosing() {
     }
 }
 
-pub fn triton() {
-    let root = Scratch::new();
-    let mut backend = cargo();
-    backend.current_dir(PROJECT).args(["build", "--release", "--example=triton_add"]);
-    run(backend.args(["--no-default-features", "--features=triton,load"])).success();
+/// A repository whose model `add` is served by this example of this package.
+fn serving(manifest: &str, example: &str) -> Scratch {
+    let (root, mut build) = (Scratch::new(), cargo());
+    build.current_dir(PROJECT).args([
+        "build",
+        "--release",
+        "--manifest-path",
+        manifest,
+        "--example",
+        example,
+    ]);
+    run(&mut build).success();
     root.copy(
         "backends/add/libtriton_add.so",
-        &work_folder("consumers/release/examples/libtriton_add.so"),
+        &work_folder(&format!("consumers/release/examples/lib{example}.so")),
     );
-    root.copy("models/add/config.pbtxt", format!("{PROJECT}/examples/plugins/add.pbtxt").as_ref());
-    fs::create_dir(root.path("models/add/1")).unwrap();
+    crate::repository::add_model(&root, "add", "");
+    root
+}
 
+pub fn backend() {
+    let safe = serving("crates/triton/Cargo.toml", "triton_add");
+    let (raw, driver) = (serving("benches/subjects/Cargo.toml", "triton_raw"), subject("drive"));
+    for in_flight in ["1", "64"] {
+        let rate = |root: &Scratch| {
+            printed_number(
+                with_library("TRITON", &driver).args([in_flight, "20000"]).current_dir(root.root()),
+            )
+        };
+        Pairs::measure(41, || rate(&safe), || rate(&raw)).report(
+            &format!("`add` on `gpu-infer-triton`, {in_flight} in flight, requests/s"),
+            "on the raw binding",
+            Target::RatioAtLeast(0.97),
+        );
+    }
+}
+
+pub fn triton() {
+    let root = serving("crates/triton/Cargo.toml", "triton_add");
     let in_rust = subject("drive");
     let in_c = root.path("drive");
     let mut compiler = with_library("TRITON", "g++");

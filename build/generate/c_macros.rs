@@ -14,11 +14,19 @@ pub enum Macro {
     Unsigned(u32),
     /// Another name for a function, a type or an enumerator.
     Alias(String),
+    /// `NVML_STRUCT_VERSION(Memory, 2)`, with those arguments.
+    StructVersion(String, String),
+    /// `{ sizeof(T), … }`, with the tokens of each value.
+    Initialiser(Vec<Vec<String>>),
 }
 
 /// `tokens` start with the macro's name.
 pub fn recognise(tokens: &mut Vec<Token>) -> Option<Macro> {
-    let text = |token: &Token| String::from_utf8_lossy(&token.raw).into_owned();
+    // A token at the start of a continued line has the break before it.
+    let text = |token: &Token| {
+        String::from_utf8_lossy(&token.raw).trim_start_matches(['\\', '\r', '\n']).to_owned()
+    };
+    tokens.retain(|token| token.kind != TokenKind::Comment);
     let words: Vec<String> = tokens.iter().skip(1).map(text).collect();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let is_identifier = |index: usize| tokens[index + 1].kind == TokenKind::Identifier;
@@ -27,6 +35,20 @@ pub fn recognise(tokens: &mut Vec<Token>) -> Option<Macro> {
         // The vendor's helper that adds a per-thread suffix.
         [helper, "(", target, ")"] if helper.starts_with("__") && is_identifier(2) => {
             return Some(Macro::Alias(target.to_owned()));
+        }
+        ["NVML_STRUCT_VERSION", "(", name, ",", number, ")"] => {
+            return Some(Macro::StructVersion(name.to_owned(), number.to_owned()));
+        }
+        ["{", ref values @ .., "}"] => {
+            let mut depth = 0;
+            let values = values.split(|&word| {
+                depth += i32::from(word == "(") - i32::from(word == ")");
+                word == "," && depth == 0
+            });
+            let owned = |value: &[&str]| value.iter().map(|&word| word.to_owned()).collect();
+            return Some(Macro::Initialiser(
+                values.filter(|value| !value.is_empty()).map(owned).collect(),
+            ));
         }
         _ => {}
     }
@@ -80,6 +102,9 @@ pub fn type_constants(api: &mut Api, macros: &[&(String, Macro)]) -> Result<()> 
                 }
                 constant.ty = ty;
             }
+            (Some(Macro::Alias(target)), _) => {
+                constant.ty = from_libc(target).map_or(constant.ty, |(ty, _)| ty);
+            }
             (Some(Macro::Unsigned(bits)), Value::Integer(value)) if *value < 0 => {
                 *value += 1 << bits;
                 constant.ty = Type::Named(format!("u{bits}"));
@@ -115,7 +140,7 @@ pub fn declare_aliases(api: &mut Api, macros: &[&(String, Macro)], rules: &Rules
         } else if api.plain_type_names().any(|known| known == target) {
             let ty = Type::named(target);
             api.aliases.push(Typed { name: name.clone(), comment: String::new(), ty });
-        } else if let Some((ty, value)) = enumerator(api, target) {
+        } else if let Some((ty, value)) = enumerator(api, target).or_else(|| from_libc(target)) {
             api.constants.push(Constant { name: name.clone(), comment: String::new(), ty, value });
         }
     }
@@ -127,6 +152,14 @@ pub fn enumerator(api: &Api, name: &str) -> Option<(Type, Value)> {
         let found = item.enumerators.iter().find(|enumerator| enumerator.name == name)?;
         Some((Type::named(&item.name), Value::Integer(found.value)))
     })
+}
+
+fn from_libc(name: &str) -> Option<(Type, Value)> {
+    match name {
+        "NULL" => Some((cast_type("void *")?, Value::Integer(0))),
+        "INT_MIN" => Some((Type::named("c_int"), Value::Integer(i32::MIN.into()))),
+        _ => None,
+    }
 }
 
 fn cast_type(c_type: &str) -> Option<Type> {

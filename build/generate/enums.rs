@@ -30,8 +30,14 @@ pub struct Members<'a> {
 }
 
 pub fn members<'a>(item: &'a Enum, rules: &Rules) -> Members<'a> {
-    let is_sentinel =
-        |e: &Enumerator| e.value == i32::MAX.into() || rules.sentinels.contains(&e.name.as_str());
+    let last = item.enumerators.last().map(|last| &last.name);
+    let end =
+        last.filter(|name| rules.sentinel_endings.iter().any(|ending| name.ends_with(ending)));
+    let is_sentinel = |e: &Enumerator| {
+        e.value == i32::MAX.into()
+            || rules.sentinels.contains(&e.name.as_str())
+            || end == Some(&e.name)
+    };
     let mut members = Members::default();
     let mut first_with: HashMap<i128, &Enumerator> = HashMap::new();
     for enumerator in &item.enumerators {

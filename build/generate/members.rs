@@ -47,14 +47,17 @@ pub fn is_unnamed(record: &Record, api: &Api) -> bool {
 }
 
 /// What `Default` gives a field, where that is not zero.
-pub fn initial_value(
-    record: &Record,
+pub fn initial_value<'a>(
+    record: &'a Record,
     field: &Typed,
     api: &Api,
     rules: &Rules,
-) -> Option<&'static str> {
+) -> Option<&'a str> {
     if record.is_union {
         return None;
+    }
+    if let Some((_, value)) = record.initial_values.iter().find(|(name, _)| *name == field.name) {
+        return Some(value);
     }
     if rules.extents.contains(&record.name.as_str()) {
         return Some("1");

@@ -6,6 +6,7 @@ mod check;
 mod comments;
 pub mod enums;
 pub mod header_text;
+mod initial_values;
 pub mod members;
 pub mod model;
 mod read;

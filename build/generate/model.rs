@@ -61,6 +61,8 @@ pub struct Record {
     pub layout: Vec<String>,
     pub fields: Vec<Typed>,
     pub bit_fields: Vec<BitField>,
+    /// The fields that the library needs to be set, each with its value in Rust.
+    pub initial_values: Vec<(String, String)>,
 }
 
 #[derive(Clone)]

@@ -103,6 +103,7 @@ impl Reader {
             layout,
             fields,
             bit_fields: Vec::new(),
+            initial_values: Vec::new(),
         });
         Ok(())
     }

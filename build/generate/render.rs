@@ -71,10 +71,14 @@ impl<'a> Renderer<'a> {
             for name in shared.plain_type_names() {
                 out += &format!("pub use crate::{module}::{name};\n");
             }
-            for Enum { name, aliases, .. } in &shared.enums {
+            for item @ Enum { name, aliases, .. } in &shared.enums {
+                let has_rust_enum =
+                    !matches!(enums::kind(item, self.binding.rules()), "mask" | "bare");
                 let renamed = aliases.iter().map(|alias| format!("{name} as {alias}"));
                 for import in std::iter::once(name.clone()).chain(renamed) {
-                    out += &format!("pub use crate::{module}::{import};\n");
+                    if has_rust_enum {
+                        out += &format!("pub use crate::{module}::{import};\n");
+                    }
                     raw_imports += &format!("        pub use crate::{module}::raw::{import};\n");
                 }
             }
@@ -82,9 +86,7 @@ impl<'a> Renderer<'a> {
 
         let enums = self.linked(api.enums.iter().map(|item| (&*item.name, self.enumeration(item))));
         let opaque = api.opaque.iter().map(|Opaque { name, comment }| {
-            let mark = look_up(self.binding.rules().not_unwind_safe, name);
-            let mark = mark.map_or(String::new(), |mark| format!(": {mark}"));
-            (&**name, format!("{}    {name}{mark};\n", self.doc(name, comment, 1)))
+            (&**name, format!("{}    {name};\n", self.doc(name, comment, 1)))
         });
         let aliases = api.aliases.iter().map(|item| self.typed(item));
         out + &format!("\nlist! {{ enums {{\n{raw_imports}    }}\n{enums}}}\n")

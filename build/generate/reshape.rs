@@ -2,6 +2,7 @@
 
 use super::c_macros::{self, Macro};
 use super::header_text::HeaderText;
+use super::initial_values;
 use super::model::{Api, BitField, Constant, Enumerator, Function, Integer, Type, Typed, Value};
 use crate::Result;
 use crate::rules::{Home, Rules};
@@ -29,6 +30,7 @@ pub fn reshape(
     add_default_stream_twins(api, rules);
     c_macros::type_constants(api, &macros)?;
     c_macros::declare_aliases(api, &macros, rules);
+    initial_values::declare(api, &macros)?;
     fix_symbols(api, rules);
     turn_initialised_data_into_constants(api, text);
     dissolve_enums(api, rules);

@@ -69,6 +69,12 @@ fn builder(binding: &Binding, headers: &HeaderSet) -> Result<Builder> {
         .clang_args(["-x", binding.headers.language, "-w", &format!("-DBIND_{}", binding.vendor)])
         // Our stand-ins for headers of which the vendor's need only a line.
         .clang_arg(format!("-Ibuild/include/{}", binding.vendor.to_ascii_lowercase()))
+        .clang_args(
+            binding
+                .headers
+                .builds_on
+                .map(|runtime| format!("-Ibuild/include/on_{}", runtime.to_ascii_lowercase())),
+        )
         .clang_args(headers.folders.iter().map(|folder| format!("-I{}", folder.display())))
         .allowlist_item(format!("({}).*", rules.prefixes.join("|")))
         .allowlist_file(format!(r".*[/\\]{}", rules.type_files))

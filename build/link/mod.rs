@@ -42,6 +42,18 @@ pub fn link(enabled: &[&Binding], target: &Target) -> Result<Vec<Imports>> {
     let provided = provided(target)?;
     let mut all = Vec::new();
     for majors in enabled.chunk_by(|a, b| a.vendor == b.vendor) {
+        let is_linked = |vendor: &&str| {
+            provided.iter().any(|binding| binding.vendor == *vendor)
+                || cargo::has_feature(&format!("LINK_{vendor}"))
+        };
+        if let Some(rival) =
+            majors[0].library.has_the_symbols_of.filter(is_linked).filter(|_| !cargo::on_docs_rs())
+        {
+            let reason =
+                format!("but {rival} is linked and has the same symbols; load one of them");
+            all.push(Imports::refused(majors[0], target, &reason));
+            continue;
+        }
         #[cfg(feature = "_link")]
         if provided.iter().all(|binding| binding.vendor != majors[0].vendor)
             && cargo::has_feature(&format!("LINK_{}", majors[0].vendor))

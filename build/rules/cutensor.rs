@@ -1,5 +1,6 @@
 //! cuTENSORMg and cuTENSORMp, and the cuTENSOR under both.
 
+use super::collectives::COMMUNICATOR;
 use super::cuda::CUDA_TYPES;
 use super::{Home, Manual, Rules};
 
@@ -25,7 +26,11 @@ pub const CUTENSOR_MG: Rules = Rules {
     ..Rules::NONE
 };
 
-pub const CUTENSOR_MP: Rules = Rules { type_files: r"cutensor(Mp)?\.h", ..CUTENSOR_MG };
+pub const CUTENSOR_MP: Rules = Rules {
+    type_files: r"cutensor(Mp)?\.h",
+    homes: &[CUDA_TYPES, CUTENSOR_TYPES, COMMUNICATOR],
+    ..CUTENSOR_MG
+};
 
 const CUTENSOR_TYPES: Home = Home {
     module: "shared::cutensor",

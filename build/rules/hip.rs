@@ -9,7 +9,7 @@ pub const HIP_6: Rules = Rules {
     ..BOTH_MAJORS
 };
 
-const HIP_TYPES: Home = Home {
+pub const HIP_TYPES: Home = Home {
     module: "hip",
     types: &[
         "ihipStream_t",

@@ -4,11 +4,14 @@
 // Without `bindgen`, only the homes are read.
 #![allow(dead_code)]
 
+mod blas;
+mod collectives;
 mod compilers;
 mod cuda;
 mod cuda_driver;
 mod cutensor;
 mod hip;
+mod nvml;
 mod triton;
 mod triton_notes;
 
@@ -20,6 +23,8 @@ pub type Notes = &'static [(Names, &'static str)];
 impl Binding {
     pub fn rules(&self) -> &'static Rules {
         match self.key {
+            "CUBLAS" => &blas::CUBLAS,
+            "CUBLAS_LT" => &blas::CUBLAS_LT,
             "CUDA_12" => &cuda::CUDA_12,
             "CUDA_13" => &cuda::CUDA_13,
             "CUDA_DRIVER" => &cuda_driver::CUDA_DRIVER,
@@ -27,8 +32,13 @@ impl Binding {
             "CUTENSOR_MP" => &cutensor::CUTENSOR_MP,
             "HIP_6" => &hip::HIP_6,
             "HIP_7" => &hip::HIP_7,
+            "HIPBLAS" => &blas::HIPBLAS,
+            "HIPBLAS_LT" => &blas::HIPBLAS_LT,
             "HIPRTC" => &compilers::HIPRTC,
+            "NCCL" => &collectives::NCCL,
+            "NVML" => &nvml::NVML,
             "NVRTC" => &compilers::NVRTC,
+            "RCCL" => &collectives::RCCL,
             "TRITON" => &triton::TRITON,
             key => panic!("{key} needs its rules in build/rules"),
         }
@@ -61,6 +71,8 @@ pub struct Rules {
     pub integer_flags: Names,
     /// Enumerators that count or delimit the others, besides those that equal `INT_MAX`.
     pub sentinels: Names,
+    /// What the name of such an enumerator ends in, if it is its enum's last.
+    pub sentinel_endings: Names,
     /// Enums of older headers that newer ones made a typedef of the second name.
     pub former_enums: Pairs,
     /// Endings of enum tags that no manual uses, where a typedef names the enum too.
@@ -77,8 +89,6 @@ pub struct Rules {
     pub falls_back: Names,
     /// Functions whose method on `Api` goes through code that is written by hand.
     pub mended: Names,
-    /// Opaque types that are not `RefUnwindSafe`, each with the type that rustc then names.
-    pub not_unwind_safe: Pairs,
     /// Structs whose every field starts as 1.
     pub extents: Names,
     /// Structs that are aligned to two `long`s, whose size depends on the target.
@@ -134,6 +144,7 @@ impl Rules {
         choices: &[],
         integer_flags: &[],
         sentinels: &[],
+        sentinel_endings: &[],
         former_enums: &[],
         mere_tags: &["_enum", "_e"],
         moved_members: &[],
@@ -142,7 +153,6 @@ impl Rules {
         fixed_symbols: &[],
         falls_back: &[],
         mended: &[],
-        not_unwind_safe: &[],
         extents: &["dim3"],
         long_pairs: &[],
         rust_prefixes: &[],

@@ -66,14 +66,19 @@ sdks_from() {
     scripts/sdks.lock | uniq
 }
 
-# The bindings' features, separated by commas.
+# Each binding with its headers: all, or with `pinned` those that do not come from Debian's moving packages.
+include_rows() {
+  awk -v only="${1:-}" '$2 == "include" && !(only == "pinned" && /debian-hip-7/)' scripts/sdks.lock
+}
+
+# The features of those bindings, separated by commas.
 binding_features() {
-  awk '$2 == "include" { print $1 }' scripts/sdks.lock | tr 'A-Z_' 'a-z-' | paste -sd,
+  include_rows "${1:-}" | cut -d' ' -f1 | tr 'A-Z_' 'a-z-' | paste -sd,
 }
 
 # Those, and the features of the crates above the root.
 all_features() {
-  echo "$(binding_features),gpu-infer-portable/triton"
+  echo "$(binding_features),gpu-infer-portable/triton,gpu-infer-portable/blas,gpu-infer-portable/collectives"
 }
 
 target_dir() {
@@ -88,12 +93,12 @@ run_demo() (
   for model in add words; do
     mkdir -p "$root/backends/$model" "$root/models/$model/1"
     cp "$1/libtriton_$model.so" "$root/backends/$model/"
-    cp "examples/plugins/$model.pbtxt" "$root/models/$model/config.pbtxt"
+    cp "crates/triton/examples/$model.pbtxt" "$root/models/$model/config.pbtxt"
   done
   GPU_INFER_SYS_TRITON_LIB=$2 timeout 300 "${@:3}" "$1/embed" "$root"
 )
 
-# Points the build at the headers that src/bundled is generated from.
+# Points the build at the headers that src/bundled is generated from: the pinned ones, or `all`.
 use_pinned_headers() {
   local key paths path folders
   while read -r key _ paths; do
@@ -103,6 +108,6 @@ use_pinned_headers() {
       folders+="${folders:+:}$SDKS/$path"
     done
     export "GPU_INFER_SYS_${key}_INCLUDE=$folders"
-  done < <(awk '$2 == "include"' scripts/sdks.lock)
+  done < <(include_rows "${1:-pinned}")
   export GPU_INFER_SYS_BINDINGS=headers
 }

@@ -76,25 +76,32 @@ impl<'a> Dynamic<'a> {
     }
 
     pub fn identity(&self, defines_marker: bool) -> Identity {
-        let soname = || {
-            let rest = self.strings()?.get(self.value(elf::DT_SONAME)? as usize..)?;
+        let text = |offset: u64| {
+            let rest = self.strings()?.get(offset as usize..)?;
             Some(std::ffi::CStr::from_bytes_until_nul(rest).ok()?.to_string_lossy().into_owned())
         };
+        let needs: Vec<String> = self.values(elf::DT_NEEDED).filter_map(text).collect();
+        let is_drivers_stub = self.value(elf::DT_SYMBOLIC).is_some() && needs.is_empty();
+        // NVML's runs a command for its warning, and has no way to reach the kernel.
+        let mentions = |name: &str| self.named(name).next().is_some();
         let is_stub =
-            self.value(elf::DT_SYMBOLIC).is_some() && self.value(elf::DT_NEEDED).is_none();
-        Identity { name: soname(), defines_marker, is_stub }
+            is_drivers_stub || (defines_marker && mentions("popen") && !mentions("ioctl"));
+        Identity { name: self.value(elf::DT_SONAME).and_then(text), defines_marker, is_stub, needs }
     }
 
     /// The address of a symbol that this library itself defines.
     pub fn symbol(&self, name: &str) -> Option<u64> {
-        let (strings, wanted) = (self.strings()?, [name.as_bytes(), b"\0"].concat());
-        let symbols: &[Sym64<LE>] =
-            self.table(self.address(elf::DT_SYMTAB)?, self.symbol_count()?.into())?;
-        let is_it = |symbol: &&Sym64<LE>| {
-            let name = strings.get(symbol.st_name(LE) as usize..).unwrap_or_default();
-            name.starts_with(&wanted) && !symbol.is_undefined(LE)
-        };
-        Some(symbols.iter().find(is_it)?.st_value(LE))
+        Some(self.named(name).find(|symbol| !symbol.is_undefined(LE))?.st_value(LE))
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &'a Sym64<LE>> {
+        let (strings, wanted) =
+            (self.strings().unwrap_or_default(), [name.as_bytes(), b"\0"].concat());
+        let symbols =
+            || self.table::<Sym64<LE>>(self.address(elf::DT_SYMTAB)?, self.symbol_count()?.into());
+        symbols().unwrap_or_default().iter().filter(move |symbol| {
+            strings.get(symbol.st_name(LE) as usize..).is_some_and(|name| name.starts_with(&wanted))
+        })
     }
 
     /// Only a hash table tells it.
@@ -139,7 +146,12 @@ impl<'a> Dynamic<'a> {
     }
 
     fn value(&self, tag: u32) -> Option<u64> {
-        Some(self.entries.iter().find(|entry| entry.d_tag.get(LE) == tag.into())?.d_val.get(LE))
+        self.values(tag).next()
+    }
+
+    fn values(&self, tag: u32) -> impl Iterator<Item = u64> {
+        let entries = self.entries.iter().filter(move |entry| entry.d_tag.get(LE) == tag.into());
+        entries.map(|entry| entry.d_val.get(LE))
     }
 
     /// glibc adds the base to the addresses in a table that it has mapped, and musl does not.

@@ -24,8 +24,10 @@ pub struct Identity {
     /// Its soname, or the name in a DLL's exports.
     pub name: Option<String>,
     pub defines_marker: bool,
-    /// It is built as the vendors' stubs are: bound to itself, and needing no other library.
+    /// It is built as the vendors' stubs are.
     pub is_stub: bool,
+    /// The names of the libraries that it is linked to.
+    pub needs: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -79,12 +81,24 @@ impl Identity {
         let name = self.name.as_deref().unwrap_or("");
         match names::major(library, name, windows) {
             Major::Ours(major) => Ok(Some(major)),
+            // A DLL of AMD's tells its major only by that of its runtime.
+            Major::Untold if library.version_call.name().is_none() => {
+                let newest = library.runtime.map(|runtime| runtime.newest_major);
+                let built_for = self.runtime_major(library, windows);
+                Ok(built_for.filter(|_| built_for == newest).map(|_| library.newest_major))
+            }
             Major::Untold => Ok(None),
             Major::Other(_) => {
                 let wanted = library.files[0].versioned(windows);
                 Err(Unfit::AnotherVersion { is: name.to_owned(), wanted })
             }
         }
+    }
+
+    /// The major of the runtime that it is linked to, if that matters.
+    pub fn runtime_major(&self, library: &Library, windows: bool) -> Option<u32> {
+        let runtime = library.runtime.filter(|_| library.links_its_runtime)?;
+        self.needs.iter().find_map(|name| names::major(runtime, name, windows).told())
     }
 
     /// Whether it is built as a stub, or lies where an SDK keeps those.

@@ -27,7 +27,20 @@ pub fn identify<'a>(file: impl ReadRef<'a>, arch: &str, marker: &str) -> Result<
         let mut names = exports.name_iter().map(|(pointer, _)| text(pointer));
         (name.map(Into::into), names.any(|name| name == Some(marker.as_bytes())))
     });
-    Ok(Identity { name, defines_marker, is_stub: false })
+    Ok(Identity { name, defines_marker, is_stub: false, needs: imports(&dll).unwrap_or_default() })
+}
+
+fn imports<'a, R: ReadRef<'a>>(dll: &PeFile64<'a, R>) -> Option<Vec<String>> {
+    let directory = dll.data_directory(pe::IMAGE_DIRECTORY_ENTRY_IMPORT)?;
+    let (sections, file) = (dll.section_table(), dll.data());
+    let (offset, size) = directory.file_range(&sections).ok()?;
+    let count = size as usize / size_of::<pe::ImageImportDescriptor>();
+    let name = |import: &pe::ImageImportDescriptor| {
+        let (start, most) = sections.pe_file_range_at(import.name.get(LE))?;
+        let name = file.read_bytes_at_until(start.into()..u64::from(start) + u64::from(most), 0);
+        Some(String::from_utf8_lossy(name.ok()?).into_owned())
+    };
+    Some(file.read_slice_at(offset.into(), count).ok()?.iter().filter_map(name).collect())
 }
 
 /// `PeFile::export_table` would read the rest of the table's section too.

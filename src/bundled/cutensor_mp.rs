@@ -34,6 +34,8 @@ pub use crate::shared::cutensor::cutensorAutotuneMode_t;
 pub use crate::shared::cutensor::cutensorJitMode_t;
 pub use crate::shared::cutensor::cutensorCacheMode_t;
 pub use crate::shared::cutensor::cutensorPlanAttribute_t;
+pub use crate::shared::communicator::ncclComm;
+pub use crate::shared::communicator::ncclComm_t;
 
 list! { enums {
         pub use crate::cuda::raw::cudaDataType_t;
@@ -76,7 +78,6 @@ list! { opaque()
     cuTensorMpOperationDescriptor;
     cuTensorMpContractionDescriptor;
     cuTensorMpContractionPlan;
-    ncclComm;
 }
 
 list! { aliases()
@@ -88,7 +89,6 @@ list! { aliases()
     cutensorMpOperationDescriptor_t: *mut cuTensorMpOperationDescriptor;
     cutensorMpContractionDescriptor_t: *mut cuTensorMpContractionDescriptor;
     cutensorMpContractionPlan_t: *mut cuTensorMpContractionPlan;
-    ncclComm_t: *mut ncclComm;
 }
 
 list! { constants()

@@ -171,7 +171,7 @@ list! { opaque()
     TRITONBACKEND_Input;
     TRITONBACKEND_Output;
     TRITONBACKEND_State;
-    TRITONBACKEND_Request: RunRequestsInPluginExecute;
+    TRITONBACKEND_Request;
     TRITONBACKEND_ResponseFactory;
     TRITONBACKEND_Response;
     TRITONBACKEND_Backend;
@@ -747,28 +747,28 @@ list! { functions(TRITON)
     error fn TRITONBACKEND_RequestOutputBufferProperties(request: *mut TRITONBACKEND_Request, name: *const c_char, byte_size: *mut usize, memory_type: *mut raw::TRITONSERVER_MemoryType, memory_type_id: *mut i64) -> *mut TRITONSERVER_Error;
     /// Gives the request back, and ends all that it has lent. On failure it is still yours.
     #[must_use = "unless it is null, this is an error to delete"]
-    mended_error fn TRITONBACKEND_RequestRelease(request: *mut TRITONBACKEND_Request, release_flags: u32) -> *mut TRITONSERVER_Error;
+    error fn TRITONBACKEND_RequestRelease(request: *mut TRITONBACKEND_Request, release_flags: u32) -> *mut TRITONSERVER_Error;
     /// What it points to is lent until the request is released. Do not delete it.
     #[must_use = "unless it is null, this is an error to delete"]
     error fn TRITONBACKEND_RequestTrace(request: *mut TRITONBACKEND_Request, trace: *mut *mut TRITONSERVER_InferenceTrace) -> *mut TRITONSERVER_Error;
     /// Makes a factory, which outlives the request and keeps the model loaded. Free it with `TRITONBACKEND_ResponseFactoryDelete`.
     #[must_use = "unless it is null, this is an error to delete"]
-    mended_error fn TRITONBACKEND_ResponseFactoryNew(factory: *mut *mut TRITONBACKEND_ResponseFactory, request: *mut TRITONBACKEND_Request) -> *mut TRITONSERVER_Error;
+    error fn TRITONBACKEND_ResponseFactoryNew(factory: *mut *mut TRITONBACKEND_ResponseFactory, request: *mut TRITONBACKEND_Request) -> *mut TRITONSERVER_Error;
     /// Frees the factory. It sends nothing, so send the FINAL flag first.
     #[must_use = "unless it is null, this is an error to delete"]
-    mended_error fn TRITONBACKEND_ResponseFactoryDelete(factory: *mut TRITONBACKEND_ResponseFactory) -> *mut TRITONSERVER_Error;
+    error fn TRITONBACKEND_ResponseFactoryDelete(factory: *mut TRITONBACKEND_ResponseFactory) -> *mut TRITONSERVER_Error;
     /// The factory stays yours. Nothing may be sent after the FINAL flag.
     #[must_use = "unless it is null, this is an error to delete"]
-    mended_error fn TRITONBACKEND_ResponseFactorySendFlags(factory: *mut TRITONBACKEND_ResponseFactory, send_flags: u32) -> *mut TRITONSERVER_Error;
+    error fn TRITONBACKEND_ResponseFactorySendFlags(factory: *mut TRITONBACKEND_ResponseFactory, send_flags: u32) -> *mut TRITONSERVER_Error;
     /// Makes a response, whose setters copy every string and shape. Pass it to `TRITONBACKEND_ResponseSend`, or else to `TRITONBACKEND_ResponseDelete`. On failure it is null.
     #[must_use = "unless it is null, this is an error to delete"]
-    mended_error fn TRITONBACKEND_ResponseNew(response: *mut *mut TRITONBACKEND_Response, request: *mut TRITONBACKEND_Request) -> *mut TRITONSERVER_Error;
+    error fn TRITONBACKEND_ResponseNew(response: *mut *mut TRITONBACKEND_Response, request: *mut TRITONBACKEND_Request) -> *mut TRITONSERVER_Error;
     /// Makes a response, whose setters copy every string and shape. Pass it to `TRITONBACKEND_ResponseSend`, or else to `TRITONBACKEND_ResponseDelete`. On failure it is null.
     #[must_use = "unless it is null, this is an error to delete"]
-    mended_error fn TRITONBACKEND_ResponseNewFromFactory(response: *mut *mut TRITONBACKEND_Response, factory: *mut TRITONBACKEND_ResponseFactory) -> *mut TRITONSERVER_Error;
+    error fn TRITONBACKEND_ResponseNewFromFactory(response: *mut *mut TRITONBACKEND_Response, factory: *mut TRITONBACKEND_ResponseFactory) -> *mut TRITONSERVER_Error;
     /// Frees a response that was not sent.
     #[must_use = "unless it is null, this is an error to delete"]
-    mended_error fn TRITONBACKEND_ResponseDelete(response: *mut TRITONBACKEND_Response) -> *mut TRITONSERVER_Error;
+    error fn TRITONBACKEND_ResponseDelete(response: *mut TRITONBACKEND_Response) -> *mut TRITONSERVER_Error;
     #[must_use = "unless it is null, this is an error to delete"]
     error fn TRITONBACKEND_ResponseSetStringParameter(response: *mut TRITONBACKEND_Response, name: *const c_char, value: *const c_char) -> *mut TRITONSERVER_Error;
     #[must_use = "unless it is null, this is an error to delete"]
@@ -782,7 +782,7 @@ list! { functions(TRITON)
     error fn TRITONBACKEND_ResponseOutput(response: *mut TRITONBACKEND_Response, output: *mut *mut TRITONBACKEND_Output, name: *const c_char, datatype: raw::TRITONSERVER_DataType, shape: *const i64, dims_count: u32) -> *mut TRITONSERVER_Error;
     /// Takes the response, even when it fails. `error` is copied: you still own it, and must delete it.
     #[must_use = "unless it is null, this is an error to delete"]
-    mended_error fn TRITONBACKEND_ResponseSend(response: *mut TRITONBACKEND_Response, send_flags: u32, error: *mut TRITONSERVER_Error) -> *mut TRITONSERVER_Error;
+    error fn TRITONBACKEND_ResponseSend(response: *mut TRITONBACKEND_Response, send_flags: u32, error: *mut TRITONSERVER_Error) -> *mut TRITONSERVER_Error;
     /// What it points to belongs to the sequence. Use it only until the request is released, and do not delete it.
     #[must_use = "unless it is null, this is an error to delete"]
     error fn TRITONBACKEND_StateNew(state: *mut *mut TRITONBACKEND_State, request: *mut TRITONBACKEND_Request, name: *const c_char, datatype: raw::TRITONSERVER_DataType, shape: *const i64, dims_count: u32) -> *mut TRITONSERVER_Error;

@@ -48,3 +48,11 @@ pub const HIP_6: Binding = Binding {
     headers: Headers { variable: "GPU_INFER_SYS_HIP_6_INCLUDE", ..HIP_7.headers },
     ..HIP_7
 };
+
+/// What AMD's libraries have in common.
+pub(super) const ON_HIP: Library = Library {
+    runtime: Some(&HIP_7.library),
+    links_its_runtime: true,
+    places: Places { wheels: &["_rocm_sdk_libraries*", "torch"], ..HIP_7.library.places },
+    ..Library::PLAIN
+};

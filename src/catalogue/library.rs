@@ -30,6 +30,10 @@ pub struct Library {
     pub has_stub: bool,
     /// The runtime with whose major it should agree, as any one major of it.
     pub runtime: Option<&'static Library>,
+    /// Whether it is linked to one major of that runtime, whose handles no other major takes.
+    pub links_its_runtime: bool,
+    /// The vendor whose library exports the same names, so that a program cannot link both.
+    pub has_the_symbols_of: Option<&'static str>,
     /// The driver that it needs, which tells the newest major that can run.
     pub driver: Option<&'static Library>,
     /// The driver that it opens by its bare name, wherever that is installed.
@@ -61,6 +65,8 @@ impl Library {
         versions_symbols: false,
         has_stub: false,
         runtime: None,
+        links_its_runtime: false,
+        has_the_symbols_of: None,
         driver: None,
         opens: None,
         helper: None,
@@ -68,6 +74,11 @@ impl Library {
         has_layers: false,
         places: Places::NONE,
     };
+
+    /// Whether it has a file for each of its runtime's majors, and is numbered as they are.
+    pub fn follows_its_runtime(&self) -> bool {
+        self.files.len() > 1 && self.oldest.0 < self.newest_major
+    }
 
     pub fn supports(&self, version: Version) -> bool {
         let (major, minor) = self.oldest;
@@ -129,6 +140,10 @@ impl Places {
 pub enum VersionCall {
     /// `int f(int *packed)`, which returns 0 on success.
     Written(&'static str, Packing),
+    /// `int f(void *handle, int *packed)`, which takes a null handle and returns 0 on success.
+    AfterNoHandle(&'static str, Packing),
+    /// `int f(char *text, unsigned size)`, which writes numbers with dots and returns 0 on success.
+    Text(&'static str),
     /// `size_t f(void)`.
     Returned(&'static str, Packing),
     /// `int f(int *major, int *minor)`, which returns 0 on success.
@@ -142,8 +157,10 @@ pub enum VersionCall {
 impl VersionCall {
     pub fn name(self) -> Option<&'static str> {
         match self {
-            Self::Written(name, _) | Self::Returned(name, _) => Some(name),
-            Self::MajorMinor(name) | Self::MajorMinorOrError(name) => Some(name),
+            Self::Written(name, _) | Self::AfterNoHandle(name, _) | Self::Returned(name, _) => {
+                Some(name)
+            }
+            Self::MajorMinor(name) | Self::MajorMinorOrError(name) | Self::Text(name) => Some(name),
             Self::None => None,
         }
     }

@@ -4,28 +4,44 @@
 // The loader and the build script each read only their own fields.
 #![allow(dead_code)]
 
+mod blas;
+mod collectives;
 mod compilers;
 mod cuda;
 mod cuda_driver;
 mod cutensor;
 mod hip;
 mod library;
+mod nvml;
 mod triton;
 
 use super::version::Version;
-pub use compilers::{HIPRTC, NVRTC};
-pub use cuda::{CUDA_12, CUDA_13};
-use cuda::{CUDA_PACKING, TOOLKIT};
-pub use cuda_driver::CUDA_DRIVER;
-pub use cutensor::{CUTENSOR_MG, CUTENSOR_MP};
-pub use hip::{HIP_6, HIP_7};
-pub use library::{FileNames, Helper, Library, Packing, Places, VersionCall};
-pub use triton::TRITON;
+pub use {
+    blas::*, collectives::*, compilers::*, cuda::*, cuda_driver::*, cutensor::*, hip::*,
+    library::*, nvml::*, triton::*,
+};
 
 /// The majors of one vendor stand together, newest first. A program that loads them all does so in
 /// this order: conda's HIP needs a newer libstdc++ than the others would bring in.
-pub const BINDINGS: &[Binding] =
-    &[HIP_7, HIP_6, HIPRTC, CUDA_13, CUDA_12, CUDA_DRIVER, NVRTC, CUTENSOR_MG, CUTENSOR_MP, TRITON];
+pub const BINDINGS: &[Binding] = &[
+    HIP_7,
+    HIP_6,
+    HIPRTC,
+    HIPBLAS,
+    HIPBLAS_LT,
+    RCCL,
+    CUDA_13,
+    CUDA_12,
+    CUDA_DRIVER,
+    NVRTC,
+    CUBLAS,
+    CUBLAS_LT,
+    NCCL,
+    NVML,
+    CUTENSOR_MG,
+    CUTENSOR_MP,
+    TRITON,
+];
 
 pub type Names = &'static [&'static str];
 
@@ -55,7 +71,7 @@ pub struct Headers {
 
 pub enum VersionMacros {
     Packed(&'static str, Packing),
-    /// The prefix of `MAJOR`, `MINOR` and, if there is one, `PATCH`.
+    /// The prefix of `MAJOR`, `MINOR` and, if there is one, `PATCH`, in any letter case.
     Parts(&'static str),
 }
 

@@ -47,7 +47,7 @@ impl Attempts {
         Ok(Self {
             entry,
             search,
-            ceiling: search.runtime_major.filter(|_| entry.files.len() > 1),
+            ceiling: search.runtime_major.filter(|_| entry.follows_its_runtime()),
             loads_helper: true,
             found: None,
             failures: Vec::new(),
@@ -146,7 +146,7 @@ impl Attempts {
     fn puts_off(&mut self, file: &Path, name: &str) -> bool {
         let waits = match names::major(self.entry, name, self.search.windows) {
             Major::Other(_) => true,
-            Major::Ours(major) if self.entry.files.len() > 1 => {
+            Major::Ours(major) if self.entry.follows_its_runtime() => {
                 self.search.runtime_major.is_some_and(|wanted| wanted != major)
             }
             _ => false,
@@ -174,6 +174,14 @@ impl Attempts {
         let major = identity.judge(self.entry, self.search.windows)?;
         if self.entry.has_stub && identity.is_stub_at(file) {
             return Err(Reason::not_found("is the SDK's stub, which is only for linking"));
+        }
+        let built_for = identity.runtime_major(self.entry, self.search.windows);
+        if let Some((own, in_use)) =
+            built_for.zip(self.search.runtime_major).filter(|(a, b)| a != b)
+        {
+            return Err(Reason::wrong_version(format!(
+                "is built for major {own} of its runtime, and the runtime in use is of {in_use}"
+            )));
         }
         match major {
             Some(major) => self.check_ceiling(major)?,

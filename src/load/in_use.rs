@@ -1,7 +1,7 @@
 //! What this process has settled on so far, which later searches follow.
 
 use super::{Entry, Library, Resident, in_process, residents};
-use crate::search::names::{self, Major};
+use crate::search::names;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -44,10 +44,7 @@ pub unsafe fn runtime_major(entry: Entry) -> Option<u32> {
 }
 
 fn first_major(runtime: Entry) -> Option<u32> {
-    residents(runtime.marker).into_iter().find_map(|resident| {
-        match names::major(runtime, &resident.identity.name?, cfg!(windows)) {
-            Major::Ours(major) | Major::Other(major) => Some(major),
-            Major::Untold => None,
-        }
-    })
+    let major =
+        |resident: Resident| names::major(runtime, &resident.identity.name?, cfg!(windows)).told();
+    residents(runtime.marker).into_iter().find_map(major)
 }

@@ -7,6 +7,7 @@ use crate::search::names::version_part;
 use std::ffi::{c_int, c_void};
 use std::mem::transmute;
 use std::path::Path;
+use std::ptr::null_mut;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct VersionSource {
@@ -69,6 +70,7 @@ unsafe fn ask(call: VersionCall, address: *const c_void) -> Result<Version, Stri
     type Address = *const c_void;
     type Plain = unsafe extern "C" fn() -> usize;
     type One = unsafe extern "C" fn(*mut u32) -> c_int;
+    type Text = unsafe extern "C" fn(*mut u8, u32) -> c_int;
     type Two<Returned> = unsafe extern "C" fn(*mut u32, *mut u32) -> Returned;
 
     let succeeded = |status: c_int| match status {
@@ -82,6 +84,18 @@ unsafe fn ask(call: VersionCall, address: *const c_void) -> Result<Version, Stri
             VersionCall::Written(_, packing) => {
                 succeeded(transmute::<Address, One>(address)(&mut first))?;
                 Ok(packing.unpack(first))
+            }
+            VersionCall::AfterNoHandle(_, packing) => {
+                succeeded(transmute::<Address, Two<c_int>>(address)(null_mut(), &mut first))?;
+                Ok(packing.unpack(first))
+            }
+            VersionCall::Text(_) => {
+                let mut text = [0; 80];
+                succeeded(transmute::<Address, Text>(address)(text.as_mut_ptr(), 80))?;
+                let text = String::from_utf8_lossy(&text);
+                let mut numbers = text.split(['.', '\0']).map(|part| part.parse().unwrap_or(0));
+                let mut next = || numbers.next().unwrap_or(0);
+                Ok(Version::new(next(), next(), next()))
             }
             VersionCall::Returned(_, packing) => {
                 Ok(packing.unpack(transmute::<Address, Plain>(address)() as u32))

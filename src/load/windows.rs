@@ -161,7 +161,8 @@ pub fn residents(function: &str) -> Result<Vec<Resident>, String> {
     let defining = |(rank, handle): (usize, isize)| {
         let path = file_of(handle)?;
         let address = address(&Library::open_already_loaded(&path).ok()?, function)?;
-        let untold = Identity { name: None, defines_marker: true, is_stub: false };
+        let untold =
+            Identity { name: None, defines_marker: true, is_stub: false, needs: Vec::new() };
         let identity =
             binary::identify(&path, FORMAT, env::consts::ARCH, function).unwrap_or(untold);
         Some(Resident { name: path.clone(), path, identity, address, rank })

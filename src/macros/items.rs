@@ -15,13 +15,12 @@ macro_rules! header_version {
 }
 
 macro_rules! opaque {
-    (() $([$($attribute:tt)*] $name:ident [$($mark:ty)?] [])*) => {$(
+    (() $([$($attribute:tt)*] $name:ident [] [])*) => {$(
         $($attribute)*
         #[repr(C)]
         pub struct $name {
             _bytes: [u8; 0],
             _not_ours: core::marker::PhantomData<(*mut u8, core::marker::PhantomPinned)>,
-            $(_mark: core::marker::PhantomData<core::cell::UnsafeCell<$mark>>,)?
         }
     )*};
 }
@@ -67,7 +66,7 @@ macro_rules! record {
         pub struct $name { $($(#[$doc])* $visibility $field: $ty,)* }
 
         impl Default for $name {
-            /// All bytes zero, but that each extent of a `dim3` is 1, as in C++.
+            /// All bytes zero, but for what the vendor starts otherwise: a size, a version, a `dim3`'s extents.
             fn default() -> Self {
                 // SAFETY: fields are numbers, raw enums, raw pointers and optional callbacks.
                 #[allow(unused_mut)]

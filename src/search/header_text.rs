@@ -17,9 +17,11 @@ pub fn header_version(text: &str, macros: &VersionMacros) -> Result<Version, Str
 }
 
 fn number_defined_as(text: &str, name: &str) -> Option<u32> {
-    text.lines().filter(|line| line.contains(name)).find_map(|line| {
+    text.lines().filter(|line| line.contains("define")).find_map(|line| {
         match identifiers(line).collect::<Vec<_>>()[..] {
-            ["define", defined, value, ..] if defined == name => value.parse().ok(),
+            ["define", defined, value, ..] if defined.eq_ignore_ascii_case(name) => {
+                value.parse().ok()
+            }
             _ => None,
         }
     })

@@ -8,6 +8,15 @@ pub enum Major {
     Untold,
 }
 
+impl Major {
+    pub fn told(self) -> Option<u32> {
+        match self {
+            Self::Ours(major) | Self::Other(major) => Some(major),
+            Self::Untold => None,
+        }
+    }
+}
+
 impl FileNames {
     /// The name under which the system's loader knows the library.
     pub fn versioned(&self, windows: bool) -> &'static str {

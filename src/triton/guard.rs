@@ -6,7 +6,7 @@ use super::{Api, Error, ErrorCode, TRITONSERVER_Error, raw};
 use crate::{LoadError, load};
 use std::any::Any;
 use std::ffi::{c_char, c_void};
-use std::panic::{AssertUnwindSafe, RefUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{mem, ptr};
 
 /// Runs the body of an entry point or a callback with the host's library (feature `load`).
@@ -15,9 +15,8 @@ use std::{mem, ptr};
 /// become a new Triton error, which the caller owns: return it to Triton, or delete it. On such a
 /// host `body` does not run.
 ///
-/// A body that uses a `TRITONBACKEND_Request` does not compile, since an error has Triton answer
-/// and release a whole batch again. Use [`execute`](super::plugin::execute) for that. Any other
-/// value that is not `RefUnwindSafe`, such as a `Cell`, goes in an `AssertUnwindSafe`.
+/// An error from `TRITONBACKEND_ModelInstanceExecute` makes Triton answer and release the whole batch,
+/// also the requests that you have released. `gpu-infer-triton` sees to that.
 ///
 /// ```
 /// use gpu_infer_sys::triton::{TRITONBACKEND_Model, TRITONSERVER_Error, plugin};
@@ -36,7 +35,7 @@ use std::{mem, ptr};
 /// is a pointer that is not null and must not be used.
 #[must_use = "this is an error unless it is null, and it must be returned or deleted"]
 pub unsafe fn guard(
-    body: impl FnOnce(&'static Api) -> Result<(), Error> + RefUnwindSafe,
+    body: impl FnOnce(&'static Api) -> Result<(), Error>,
 ) -> *mut TRITONSERVER_Error {
     // SAFETY: passed on to the caller.
     unsafe {
@@ -52,13 +51,13 @@ pub unsafe fn guard(
 ///
 /// # Safety
 /// As for [`guard`].
-pub(super) unsafe fn host() -> Result<&'static Api, *mut TRITONSERVER_Error> {
+unsafe fn host() -> Result<&'static Api, *mut TRITONSERVER_Error> {
     // SAFETY: passed on to the caller.
     unsafe { Api::from_process().map_err(|refusal| new_error(None, &unfit_host(&refusal))) }
 }
 
 /// A panic becomes an error with its text.
-pub(super) fn caught(body: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+fn caught(body: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(panicked(payload)))
 }
 

@@ -25,39 +25,19 @@
 #![allow(nonstandard_style, missing_docs, unused_parens)]
 #![allow(clippy::missing_safety_doc, clippy::too_many_arguments)]
 
-/// Calls the library's own function, for the code that mends it.
-#[cfg(feature = "load")]
-macro_rules! unmended {
-    ($api:ident.$function:ident $arguments:tt) => {
-        match $api.table.$function {
-            Some(function) => Error::check($api, function $arguments),
-            None => Err(Error::missing($api, stringify!($function))),
-        }
-    };
-}
-
 #[cfg(feature = "load")]
 mod conversions;
 mod data_type;
 #[cfg(any(feature = "load", feature = "link-triton"))]
 mod error;
 #[cfg(feature = "load")]
-mod execute;
-#[cfg(feature = "load")]
 mod guard;
-#[cfg(feature = "load")]
-mod ledger;
 pub mod plugin;
 #[cfg(feature = "load")]
 mod server_options;
 
 #[cfg(feature = "load")]
-mod mended {
-    pub(super) use super::{ledger::*, server_options::*};
-}
-
-/// rustc names this type when the body of `plugin::guard` uses a request.
-struct RunRequestsInPluginExecute;
+use server_options as mended;
 
 #[cfg(any(feature = "load", feature = "link-triton"))]
 pub use error::Error;

@@ -1,5 +1,5 @@
 //! What a backend, a repository agent or a cache needs: a type for each function that it may
-//! implement, and `guard` and `execute` for their bodies.
+//! implement, and `guard` for their bodies. For a backend in safe Rust, see `gpu-infer-triton`.
 //!
 //! Triton finds these functions by name and cannot check their signatures. Assign yours to a
 //! constant of the type of the same name, and the compiler does:
@@ -16,4 +16,4 @@
 
 pub use super::entry_points::*;
 #[cfg(feature = "load")]
-pub use super::{execute::execute, guard::guard};
+pub use super::guard::guard;

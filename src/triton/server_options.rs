@@ -9,7 +9,11 @@ pub unsafe fn TRITONSERVER_ServerOptionsNew(
 ) -> Result<(), Error> {
     // SAFETY: the caller vouches for the pointer, to which a success has written live options.
     unsafe {
-        unmended!(api.TRITONSERVER_ServerOptionsNew(options))?;
+        let new = api.table.TRITONSERVER_ServerOptionsNew;
+        Error::check(
+            api,
+            new.ok_or_else(|| Error::missing(api, "TRITONSERVER_ServerOptionsNew"))?(options),
+        )?;
         initialise(api, *options).inspect_err(|_| {
             // The first error is the one to tell.
             let _ = api.TRITONSERVER_ServerOptionsDelete(*options);

@@ -76,6 +76,9 @@ impl Claims {
         if !rules.per_thread_suffixes.is_empty() {
             claims.more_functions("per-thread twins", per_thread(compiler));
         }
+        if compiler.language != binding(compiler.key).headers.language {
+            claims.more_functions("functions", Compiler { language: "c++", ..compiler.clone() });
+        }
         if rules.keeps_symbol_names {
             // wrapper.h restates the symbols that only the older major's header selects.
             let older = Compiler { folders: headers("CUDA_12"), ..compiler.clone() };
@@ -272,9 +275,22 @@ impl Claims {
         let start = if is_signed && bytes.last() >= Some(&0x80) { -1 } else { 0 };
         let value =
             || bytes.iter().rev().fold(start, |value: i128, &byte| value << 8 | i128::from(byte));
+        if entry.tag == DW_TAG_structure_type {
+            // By its fields, since its padding has no value.
+            let rust = types.rust(Some(entry));
+            self.executed.insert(format!(
+                "let in_c: {rust} = transmute::<[u8; {}], _>({bytes:?}); \
+                 assert_eq!(format!(\"{{:?}}\", [{name}, {rust}::default()]), format!(\"{{:?}}\", [in_c; 2]));",
+                bytes.len()
+            ));
+            return;
+        }
         self.claim(
             "constants",
             match entry.tag {
+                DW_TAG_base_type if entry.number(DW_AT_encoding) == Some(DW_ATE_float.0.into()) => {
+                    format!("assert!(({name} as f32).to_bits() == {});", value())
+                }
                 DW_TAG_array_type => {
                     format!("assert!(matches!({name}.to_bytes_with_nul(), {bytes:?}));")
                 }

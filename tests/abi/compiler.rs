@@ -9,6 +9,7 @@ use std::process::Command;
 #[derive(Clone)]
 pub struct Compiler {
     pub key: &'static str,
+    pub language: &'static str,
     /// The binding's own headers are in the first.
     pub folders: Vec<PathBuf>,
     /// A target for clang, or `None` for gcc and this machine.
@@ -20,7 +21,9 @@ impl Compiler {
     pub fn owns(&self, file: &Path) -> bool {
         let headers = &binding(self.key).headers;
         let own = if headers.builds_on.is_some() { &self.folders[..1] } else { &self.folders };
-        own.iter().any(|folder| file.starts_with(folder))
+        // Debian has HIP's headers in the same folder as its libraries'.
+        let is_hips = headers.builds_on.is_some() && file.starts_with(own[0].join("hip"));
+        own.iter().any(|folder| file.starts_with(folder)) && !is_hips
     }
 
     fn includes(&self) -> String {
@@ -28,7 +31,7 @@ impl Compiler {
         let (version_file, mut files) = (headers.version.0, headers.files.to_vec());
         files.retain(|file| *file != version_file);
         // Where another library's header gives the version, it is no part of this API.
-        if headers.files[0] == version_file || headers.builds_on.is_some() {
+        if headers.files[0] == version_file || vendor.starts_with("CUTENSOR") {
             files.insert(0, version_file);
         }
         // wrapper.h restates these, since users may not have them.
@@ -45,21 +48,21 @@ impl Compiler {
             command.arg(format!("--target={}", target.replace("msvc", "msvc-elf")));
             command.args(["-glldb", "-ffreestanding", "-nostdlibinc", "-Ddllimport="]);
             // The headers include these, and take nothing from them but this.
-            for file in ["stdio.h", "stdlib.h", "string.h", "crtdefs.h"] {
-                folder.write(file, "#include <stddef.h>\ntypedef struct file FILE;");
+            for file in ["stdio.h", "stdlib.h", "string.h", "crtdefs.h", "math.h"] {
+                folder.write(file, "#include <stddef.h>\ntypedef struct file FILE;\nfloat fabsf(float), sqrtf(float);\ndouble fabs(double), sqrt(double);");
             }
             command.arg("-isystem").arg(folder.root());
         }
-        // NCCL's header includes these, which need further packages, and takes nothing from them.
+        // The real ones need further packages, and the libraries take only pointers to their types.
         for file in ["cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h"] {
-            folder.write(&format!("empty/{file}"), "");
+            folder.write(&format!("empty/{file}"), "struct __half;\nstruct __nv_bfloat16;");
         }
         command.arg("-I").arg(folder.path("empty"));
         for include in &self.folders {
             command.arg("-I").arg(include);
         }
         command.args(["-w", "-D__HIP_PLATFORM_AMD__"]).args(&self.flags).args(flags);
-        command.arg(match binding(self.key).headers.language {
+        command.arg(match self.language {
             "c++" => {
                 folder.write("probe.cpp", format!("{}extern \"C\" {{\n{source}}}", self.includes()))
             }

@@ -24,7 +24,9 @@ use support::{assert_mentions, bundled_list, edit, headers, keys, run, sdk, work
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn gcc(key: &'static str) -> Compiler {
-    Compiler { key, folders: headers(key), target: None, flags: Vec::new() }
+    // As C++, cuBLAS overloads some names, whose types can then not be asked for.
+    let language = if key == "CUBLAS" { "c" } else { support::binding(key).headers.language };
+    Compiler { key, language, folders: headers(key), target: None, flags: Vec::new() }
 }
 
 /// Every function, struct and enum of the bundled list must be claimed, so that a fault in reading
@@ -52,6 +54,18 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 macro_rules! agrees_with_gcc {
+    (hipblas, $($rest:tt)*) => { agrees_with_gcc!(@moving hipblas, $($rest)*); };
+    (hipblas_lt, $($rest:tt)*) => { agrees_with_gcc!(@moving hipblas_lt, $($rest)*); };
+    (rccl, $($rest:tt)*) => { agrees_with_gcc!(@moving rccl, $($rest)*); };
+    (@moving $name:ident, $key:literal, $($rest:tt)*) => {
+        mod $name {
+            #[test]
+            #[ignore = "needs what scripts/test-hip-7 fetches"]
+            fn agrees_with_gcc_with_debians_hip_7() {
+                super::assert_agrees_with_gcc($key);
+            }
+        }
+    };
     ($name:ident, $key:literal, $($rest:tt)*) => {
         mod $name {
             #[test]

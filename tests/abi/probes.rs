@@ -14,8 +14,8 @@ pub struct Probes {
     pub constants: Vec<String>,
     /// A macro, and the type that it names.
     pub type_macros: Vec<(String, String)>,
-    /// The enum of each macro that names an enumerator.
-    pub enum_of: BTreeMap<String, String>,
+    /// The type of each macro that names an enumerator, or that is an initialiser.
+    pub type_of: BTreeMap<String, String>,
 }
 
 impl Probes {
@@ -36,6 +36,9 @@ impl Probes {
             });
             if unbound::reason(name, Some(expansion)).is_some() {
                 continue;
+            } else if let Some(values) = expansion.strip_prefix("{ sizeof(") {
+                probes.constants.push(name.clone());
+                probes.type_of.insert(name.clone(), values.split(')').next().unwrap().to_owned());
             } else if names.functions.contains(expansion) {
                 // Where a macro picks a version, such as `_v2`, the manual's name is bound.
                 probes.functions.retain(|other| {
@@ -50,7 +53,7 @@ impl Probes {
                 probes.constants.push(name.clone());
                 // C gives an enumerator the type `int`.
                 let spelling = parent.and_then(|parent| types.named.get(&parent.id)?.c.clone());
-                probes.enum_of.extend(spelling.map(|spelling| (name.clone(), spelling)));
+                probes.type_of.extend(spelling.map(|spelling| (name.clone(), spelling)));
             }
         }
         probes
@@ -62,7 +65,7 @@ impl Probes {
             source += &format!("__typeof__({name}) *probe_{name} = &{name};\n");
         }
         for name in &self.constants {
-            let c_type = self.enum_of.get(name).unwrap_or(name);
+            let c_type = self.type_of.get(name).unwrap_or(name);
             source += &format!("extern __typeof__({c_type}) probe_{name} = {name};\n");
         }
         for (name, c_type) in &self.type_macros {

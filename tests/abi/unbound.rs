@@ -12,6 +12,16 @@ pub fn reason(name: &str, expansion: Option<&str>) -> Option<&'static str> {
         _ if name.starts_with("__hip") && name.ends_with("CallConfiguration") => {
             "for hipcc's `<<<>>>`"
         }
+        _ if expansion == Some("0:0") => "a range of bits, which is no value in C",
+        _ if expansion.is_some_and(|text| {
+            text.starts_with("static_") || text.starts_with("hipDataType(")
+        }) =>
+        {
+            "C++ for a number that is no enumerator, or for a compiler's error"
+        }
+        _ if name.starts_with("hipblaslt_") => {
+            "a C++ class for eight-bit floats, which no function takes"
+        }
         "__hipGetPCH" => "for HIP's run-time compiler",
         _ => return None,
     })

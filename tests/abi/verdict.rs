@@ -71,8 +71,11 @@ fn library_that_tells_names(key: &str, claims: &Claims) -> String {
     for name in &claims.functions {
         // The loader asks for the version where the soname does not tell it.
         let answer = match library.version_call {
-            VersionCall::Written(call, Packing(weight, _)) if call == name => {
-                format!("if (a) *a = {major} * {weight};")
+            VersionCall::Written(call, Packing(weight, less)) if call == name => {
+                format!("if (a) *a = {major} * {weight} + {minor} * {less};")
+            }
+            VersionCall::Text(call) if call == name => {
+                format!("if (a) __builtin_strcpy((char *)a, \"{major}\");")
             }
             VersionCall::MajorMinorOrError(call) if call == name => {
                 format!("if (a) *a = {major}, *b = {minor};")

@@ -14,6 +14,7 @@ struct Published(&'static str, &'static str, &'static str);
 const PUBLISHED: &[Published] = &[
     Published("gpu-infer-sys", ".", "GPU\nCUDA 13000\n"),
     Published("gpu-infer-portable", "crates/portable", "cuda-13 13.0.0 gave 0x"),
+    Published("gpu-infer-triton", "crates/triton", ""),
 ];
 
 /// The archives' folder.
@@ -57,12 +58,13 @@ fn assert_prints(consumer: Consumer, start: &str) {
 #[ignore = "needs the dependencies of every target, which scripts/test fetches"]
 fn each_package_holds_only_our_files() {
     let ours = [".rs", ".md", ".toml", ".orig", ".lock", ".json", "-MIT", "-APACHE"];
-    let headers = ["/wrapper.h", "/cstdint", "/nccl.h"];
+    let headers = ["/wrapper.h", "/build/include/", "/src/compiler/include/", "/debian.sha256"];
     for Published(name, ..) in PUBLISHED {
         let files = run(Command::new("tar").arg("-tzf").arg(archive(name))).success();
         assert_mentions(&files, &["/LICENSE-MIT", "/LICENSE-APACHE", "/README.md", "/src/lib.rs"]);
         for file in files.lines() {
-            let is_ours = ours.iter().chain(&headers).any(|ending| file.ends_with(ending));
+            let is_ours = ours.iter().any(|ending| file.ends_with(ending))
+                || headers.iter().any(|part| file.contains(part));
             assert!(is_ours && !file.contains("/crates/"), "{file} is packaged");
         }
     }

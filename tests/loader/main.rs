@@ -24,6 +24,7 @@ mod places;
 mod real_libraries;
 mod runtime_and_driver;
 mod static_program;
+mod vendor_libraries;
 
 use support::{catalogue, version};
 

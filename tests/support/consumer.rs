@@ -24,7 +24,12 @@ pub fn examples() -> PathBuf {
     let mut build = cargo();
     build.env("CARGO_TARGET_DIR", work_folder("examples")).current_dir(PROJECT);
     build.args(["build", "--examples", "--no-default-features"]);
-    build.args(["--package=gpu-infer-sys", "--package=gpu-infer-portable", "--features"]);
+    build.args([
+        "--package=gpu-infer-sys",
+        "--package=gpu-infer-portable",
+        "--package=gpu-infer-triton",
+        "--features",
+    ]);
     run(build.arg(format!("{} load gpu-infer-portable/triton", all_features()))).success();
     work_folder("examples/debug/examples")
 }

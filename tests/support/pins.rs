@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// The `<BINDING>` names.
+/// The `<BINDING>` names, but for AMD's libraries, whose headers cannot be pinned.
 pub fn keys() -> impl Iterator<Item = &'static str> {
-    BINDINGS.iter().map(|binding| binding.key)
+    let is_pinned = |key: &&str| !rows(key, "include").any(|path| path.starts_with("debian-hip-7"));
+    BINDINGS.iter().map(|binding| binding.key).filter(is_pinned)
 }
 
 pub fn binding(key: &str) -> &'static Binding {
@@ -31,9 +32,13 @@ pub fn sdk(path: &str) -> PathBuf {
 
 /// The paths that have this role for a binding.
 pub fn pinned(key: &str, role: &str) -> Vec<PathBuf> {
+    rows(key, role).map(sdk).collect()
+}
+
+fn rows(key: &str, role: &str) -> impl Iterator<Item = &'static str> {
     let lines = include_str!("../../scripts/sdks.lock").lines().map(str::split_whitespace);
-    let own = lines.filter(|words| words.clone().take(2).eq([key, role]));
-    own.flat_map(|words| words.skip(2)).map(sdk).collect()
+    let own = lines.filter(move |words| words.clone().take(2).eq([key, role]));
+    own.flat_map(|words| words.skip(2))
 }
 
 pub fn library(key: &str) -> PathBuf {

@@ -65,19 +65,22 @@ fn words_refuses_at_once_beyond_its_limits_and_serves_again() {
         let root = repository();
         words_model(&root, "slow", "20000");
         let server = Server::start(triton(), root.root()).unwrap();
-        let send = |mebibytes: usize| {
-            let text = Tensor::of_strings(c"TEXT", &["a ".repeat(mebibytes << 19)]).unwrap();
-            let mut responses = server.infer(c"slow", vec![text]).unwrap();
-            responses.next().unwrap().map(|_| responses)
+        let send = |word: &str, count: usize| {
+            let text = Tensor::of_strings(c"TEXT", &[word.repeat(count)]).unwrap();
+            server.infer(c"slow", vec![text]).unwrap()
         };
-        assert_mentions(send(5).err().unwrap(), &["send at most 4194304"]);
-        let open: Vec<_> = (0..10).map(|_| send(3).unwrap()).collect();
-        assert_eq!(send(3).err().unwrap().code(), ErrorCode::Unavailable.into());
-        for responses in open {
-            responses.cancel().unwrap();
-            assert!(responses.last().unwrap().is_err());
-        }
-        let last = send(3).unwrap();
-        last.cancel().unwrap();
+        let refusal = |word, count| send(word, count).next().unwrap().err().unwrap();
+        assert_mentions(refusal("a ", 2 << 20), &["send at most 65536"]);
+        assert_mentions(refusal("a ", 4097), &["4097 words; send at most 4096"]);
+        let open: Vec<_> = (0..600).map(|_| send("a ", 4096)).collect();
+        // Once those that waited have been opened, there is room to wait again.
+        let mut more: Vec<_> = (0..300).map(|_| send("a ", 4096)).collect();
+        assert_eq!(
+            more.pop().unwrap().next().unwrap().err().unwrap().code(),
+            ErrorCode::Unavailable.into()
+        );
+        open.iter().chain(&more).for_each(|responses| responses.cancel().unwrap());
+        assert!(open.into_iter().chain(more).all(|responses| responses.last().unwrap().is_err()));
+        assert_eq!(send("a ", 2).count(), 2);
     });
 }

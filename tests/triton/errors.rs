@@ -107,14 +107,3 @@ fn new_options_have_the_stock_servers_values_where_the_library_leaves_them_unset
         }
     });
 }
-
-#[test]
-fn the_guard_does_not_compile_round_a_batch() {
-    let main = "use gpu_infer_sys::triton::*;
-        unsafe fn execute(requests: *mut *mut TRITONBACKEND_Request) -> *mut TRITONSERVER_Error {
-            unsafe { plugin::guard(|triton| triton.TRITONBACKEND_RequestRelease(*requests, 1)) }
-        }
-        fn main() {}";
-    let errors = crate::support::Consumer::new("triton load", main).cargo("check").failure();
-    assert_mentions(errors, &["RunRequestsInPluginExecute"]);
-}

@@ -8,7 +8,6 @@ mod server;
 mod support;
 
 mod bad_requests;
-mod batches;
 mod errors;
 mod hosts;
 mod in_process;

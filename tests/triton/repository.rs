@@ -13,6 +13,8 @@ pub fn repository() -> Scratch {
         ("backends/add", "libtriton_add.so"),
         ("backends/words", "libtriton_words.so"),
         ("backends/square", "libtriton_square.so"),
+        ("backends/mirror", "libtriton_mirror.so"),
+        ("backends/unruly", "libtriton_unruly.so"),
         ("repoagents/audit", "libtritonrepoagent_audit.so"),
         ("caches/memory", "libtritoncache_memory.so"),
     ] {
@@ -32,8 +34,7 @@ pub fn words_model(root: &Scratch, name: &str, step_microseconds: &str) {
 }
 
 pub fn configuration(backend: &str) -> String {
-    let folder = if backend == "square" { "crates/portable/examples" } else { "examples/plugins" };
-    fs::read_to_string(format!("{PROJECT}/{folder}/{backend}.pbtxt")).unwrap()
+    fs::read_to_string(format!("{PROJECT}/crates/triton/examples/{backend}.pbtxt")).unwrap()
 }
 
 pub fn model(root: &Scratch, name: &str, configuration: &str) {

@@ -60,14 +60,16 @@ where
     }
 }
 
-/// Only a `dim3` starts with anything but zero.
+/// Only a `dim3`, a size or a version starts with anything but zero.
 fn check_record<T: Default + Copy + Debug>() {
     let value = T::default();
     // SAFETY: the first byte of a struct or a union is never padding.
     let first = unsafe { *std::ptr::from_ref(&value).cast::<u8>() };
     let starts_with_extent =
         format!("{value:?}").split(['{', ',']).take(2).any(|part| part.ends_with("dim3 "));
-    assert_eq!(first, u8::from(starts_with_extent), "{}", type_name::<T>());
+    let carries_size = first == size_of::<T>() as u8
+        && ["nccl", "nvml"].iter().any(|name| type_name::<T>().contains(name));
+    assert!(carries_size || first == u8::from(starts_with_extent), "{}", type_name::<T>());
 }
 
 /// Each list becomes a function that gives its checks, and shadows one of these.

@@ -13,6 +13,18 @@ mod root {
     pub use gpu_infer_sys::{cuda, hip};
 
     pub mod shared {
+        #[cfg(feature = "cublas")]
+        pub use gpu_infer_sys::cublas;
+        #[cfg(all(feature = "cublas-lt", not(feature = "cublas")))]
+        pub use gpu_infer_sys::cublas_lt as cublas;
+        #[cfg(all(feature = "cutensor-mp", not(feature = "nccl")))]
+        pub use gpu_infer_sys::cutensor_mp as communicator;
+        #[cfg(feature = "hipblas")]
+        pub use gpu_infer_sys::hipblas;
+        #[cfg(all(feature = "hipblas-lt", not(feature = "hipblas")))]
+        pub use gpu_infer_sys::hipblas_lt as hipblas;
+        #[cfg(feature = "nccl")]
+        pub use gpu_infer_sys::nccl as communicator;
         pub use gpu_infer_sys::{cuda::v13 as cuda_handles, cutensor_mg as cutensor};
     }
 }

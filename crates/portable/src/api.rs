@@ -23,6 +23,10 @@ pub struct Api {
     library: Library,
     missing: Vec<&'static str>,
     compiler: OnceLock<&'static Compiler>,
+    #[cfg(feature = "blas")]
+    blas: OnceLock<&'static crate::Blas>,
+    #[cfg(feature = "collectives")]
+    collectives: OnceLock<&'static crate::Collectives>,
 }
 
 impl Api {
@@ -107,6 +111,32 @@ impl Api {
         .copied()
     }
 
+    /// cuBLAS or hipBLAS, whichever fits this runtime (feature `blas`). A success is kept. Its absence harms
+    /// nothing else, and the error says what to install.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Api::load`], for the library's name.
+    #[cfg(feature = "blas")]
+    pub unsafe fn blas(&self) -> Result<&'static crate::Blas, LoadError> {
+        // SAFETY: passed on to the caller.
+        let load = || unsafe { crate::Blas::load(self.runtime()) };
+        keep(&self.blas, || Ok(Box::leak(Box::new(load()?)))).copied()
+    }
+
+    /// NCCL or RCCL, whichever fits this runtime (feature `collectives`). A success is kept. Its absence harms
+    /// nothing else, and the error says what to install.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Api::load`], for the library's name.
+    #[cfg(feature = "collectives")]
+    pub unsafe fn collectives(&self) -> Result<&'static crate::Collectives, LoadError> {
+        // SAFETY: passed on to the caller.
+        let load = || unsafe { crate::Collectives::load(self.runtime()) };
+        keep(&self.collectives, || Ok(Box::leak(Box::new(load()?)))).copied()
+    }
+
     /// # Safety
     /// As for [`Api::load`].
     unsafe fn new(library: Library) -> Self {
@@ -120,7 +150,16 @@ impl Api {
                 false => cuda::backend(library, twins),
             }
         };
-        Self { backend, library, missing: symbols.missing, compiler: OnceLock::new() }
+        Self {
+            backend,
+            library,
+            missing: symbols.missing,
+            compiler: OnceLock::new(),
+            #[cfg(feature = "blas")]
+            blas: OnceLock::new(),
+            #[cfg(feature = "collectives")]
+            collectives: OnceLock::new(),
+        }
     }
 
     /// Makes one of the runtime's calls, whose failure becomes the thread's last error.

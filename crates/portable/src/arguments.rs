@@ -98,6 +98,15 @@ pub unsafe fn refuse_edge_data(edges: *const cudaGraphEdgeData, count: usize) ->
     if edges.iter().any(has_data) { Err(refusals::EDGE_DATA) } else { Ok(()) }
 }
 
+/// # Safety
+/// `edges` must be null, or valid for `count` writes.
+pub unsafe fn clear_edge_data(edges: *mut cudaGraphEdgeData, count: usize) -> Outcome {
+    if !edges.is_null() {
+        edges.write_bytes(0, count);
+    }
+    Ok(())
+}
+
 /// Where a runtime has no data for a capture's edges, each is the plain one.
 ///
 /// # Safety

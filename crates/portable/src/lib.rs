@@ -1,6 +1,8 @@
 // The pages link to other files. Here their links are defined once more, and the first definition counts.
 //! [changelog]: https://docs.rs/gpu-infer-sys/latest/gpu_infer_sys/manual/changelog/index.html
+//! [compiling-kernels]: #compiling-kernels
 //! [how-it-is-checked]: #how-it-is-checked
+//! [left-out]: #functions-that-are-left-out
 //! [manual]: #manual
 //! [readme]: https://docs.rs/crate/gpu-infer-sys
 //! [the-search]: https://docs.rs/gpu-infer-sys/latest/gpu_infer_sys/manual/configuration/index.html#the-search
@@ -8,6 +10,8 @@
 //!
 #![doc = include_str!("../README.md")]
 #![doc = include_str!("../docs/manual.md")]
+#![doc = include_str!("../docs/kernels.md")]
+#![doc = include_str!("../docs/left-out.md")]
 // The functions have C's names and parameter lists.
 #![allow(nonstandard_style, clippy::too_many_arguments)]
 
@@ -23,6 +27,8 @@ mod failure;
 mod generated;
 mod hip;
 mod last_error;
+#[cfg(any(feature = "blas", feature = "collectives"))]
+mod libraries;
 mod library;
 mod own_types;
 mod plain;
@@ -48,4 +54,37 @@ pub use error::Error;
 pub use generated::types::*;
 /// The bindings that this crate stands on, and whose types it uses.
 pub use gpu_infer_sys;
+#[cfg(any(feature = "blas", feature = "collectives"))]
+pub use libraries::error::LibraryError;
 pub use runtime::{ParseRuntimeError, Runtime};
+#[cfg(feature = "blas")]
+pub use {
+    gpu_infer_sys::cublas::{
+        __half, cublasComputeType_t, cublasDiagType_t, cublasFillMode_t, cublasGemmAlgo_t,
+        cublasHandle_t, cublasOperation_t, cublasPointerMode_t, cublasSideMode_t, cublasStatus_t,
+        cudaDataType, cudaDataType_t,
+    },
+    libraries::blas::{Blas, BlasError},
+};
+#[cfg(feature = "collectives")]
+pub use {
+    gpu_infer_sys::nccl::{
+        NCCL_CONFIG_INITIALIZER, NCCL_SPLIT_NOCOLOR, NCCL_WIN_COLL_SYMMETRIC, NCCL_WIN_DEFAULT,
+        ncclComm_t, ncclConfig_t, ncclDataType_t, ncclRedOp_t, ncclResult_t, ncclUniqueId,
+        ncclWindow_t,
+    },
+    libraries::collectives::{Collectives, CollectivesError},
+};
+
+/// The integers that cross the ABI, one for each enum.
+pub mod raw {
+    pub use crate::generated::types::raw::*;
+    #[cfg(feature = "blas")]
+    pub use gpu_infer_sys::cublas::raw::{
+        cublasComputeType_t, cublasDiagType_t, cublasFillMode_t, cublasGemmAlgo_t, cublasMath_t,
+        cublasOperation_t, cublasPointerMode_t, cublasSideMode_t, cublasStatus_t, cudaDataType,
+        cudaDataType_t,
+    };
+    #[cfg(feature = "collectives")]
+    pub use gpu_infer_sys::nccl::raw::{ncclDataType_t, ncclRedOp_t, ncclResult_t};
+}

@@ -59,7 +59,7 @@ refusals! {
     INSTANTIATION_FLAG: "cudaGraphInstantiate cudaGraphInstantiateWithFlags"
         => "HIP cannot launch a graph from the device";
     LAUNCH_ON_ANOTHER_DEVICE: "cudaGraphLaunch"
-        => "HIP runs a graph on its stream's device, so that must be the device of its kernels, or on HIP 7 of its memsets";
+        => "HIP runs a graph on its stream's device, so that must be the device of its kernels";
     HALF_UPDATED: "cudaGraphLaunch"
         => "HIP keeps half of an update that fails on a node's parameters; update again, or instantiate anew";
     OTHERS_GRAPH_MEMORY: "cudaGraphLaunch"

@@ -15,3 +15,10 @@ impl From<CompileError> for triton::Error {
         Self::new(ErrorCode::from(error.code().failure_kind()), error.to_string())
     }
 }
+
+#[cfg(any(feature = "blas", feature = "collectives"))]
+impl<S: Status + Copy + std::fmt::Display> From<crate::LibraryError<S>> for triton::Error {
+    fn from(error: crate::LibraryError<S>) -> Self {
+        Self::new(ErrorCode::from(error.code().failure_kind()), error.to_string())
+    }
+}

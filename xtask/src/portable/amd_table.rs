@@ -4,7 +4,6 @@ use super::adapters::Adapters;
 use super::functions::{self, Portable};
 use super::rules::FLAGS;
 use super::{Libraries, pairs};
-use crate::catalogue::Names;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
@@ -20,138 +19,6 @@ const DEPARTURES: &[&str] = &[
     // These differ from the table's only in letter case.
     "cudaDevAttrPciDomainId",
     "cudaDevAttrMaxBlocksPerMultiprocessor",
-];
-
-/// The functions that have a twin in HIP and that `portable` does not have, with the reasons.
-const LEFT_OUT: &[(Names, &str)] = &[
-    (
-        &[
-            "cudaArrayGetInfo",
-            "cudaCreateChannelDesc",
-            "cudaCreateSurfaceObject",
-            "cudaCreateTextureObject",
-            "cudaDestroySurfaceObject",
-            "cudaDestroyTextureObject",
-            "cudaDeviceGetTexture1DLinearMaxWidth",
-            "cudaFreeArray",
-            "cudaFreeMipmappedArray",
-            "cudaGetChannelDesc",
-            "cudaGetMipmappedArrayLevel",
-            "cudaGetTextureObjectResourceDesc",
-            "cudaGetTextureObjectResourceViewDesc",
-            "cudaGetTextureObjectTextureDesc",
-            "cudaMalloc3DArray",
-            "cudaMallocArray",
-            "cudaMallocMipmappedArray",
-            "cudaMemcpy2DArrayToArray",
-            "cudaMemcpy2DFromArray",
-            "cudaMemcpy2DFromArrayAsync",
-            "cudaMemcpy2DToArray",
-            "cudaMemcpy2DToArrayAsync",
-            "cudaMemcpyFromArray",
-            "cudaMemcpyToArray",
-        ],
-        "Arrays, textures and surfaces: their formats and descriptors differ.",
-    ),
-    (
-        &[
-            "cudaDestroyExternalMemory",
-            "cudaDestroyExternalSemaphore",
-            "cudaExternalMemoryGetMappedBuffer",
-            "cudaExternalMemoryGetMappedMipmappedArray",
-            "cudaGraphAddExternalSemaphoresSignalNode",
-            "cudaGraphAddExternalSemaphoresWaitNode",
-            "cudaGraphExecExternalSemaphoresSignalNodeSetParams",
-            "cudaGraphExecExternalSemaphoresWaitNodeSetParams",
-            "cudaGraphExternalSemaphoresSignalNodeGetParams",
-            "cudaGraphExternalSemaphoresSignalNodeSetParams",
-            "cudaGraphExternalSemaphoresWaitNodeGetParams",
-            "cudaGraphExternalSemaphoresWaitNodeSetParams",
-            "cudaGraphicsMapResources",
-            "cudaGraphicsResourceGetMappedPointer",
-            "cudaGraphicsSubResourceGetMappedArray",
-            "cudaGraphicsUnmapResources",
-            "cudaGraphicsUnregisterResource",
-            "cudaImportExternalMemory",
-            "cudaImportExternalSemaphore",
-            "cudaSignalExternalSemaphoresAsync",
-            "cudaWaitExternalSemaphoresAsync",
-        ],
-        "External memory, semaphores and graphics: their descriptors differ.",
-    ),
-    (
-        &[
-            "cudaGetSymbolAddress",
-            "cudaGetSymbolSize",
-            "cudaGraphAddMemcpyNodeFromSymbol",
-            "cudaGraphAddMemcpyNodeToSymbol",
-            "cudaGraphExecMemcpyNodeSetParamsFromSymbol",
-            "cudaGraphExecMemcpyNodeSetParamsToSymbol",
-            "cudaGraphMemcpyNodeSetParamsFromSymbol",
-            "cudaGraphMemcpyNodeSetParamsToSymbol",
-            "cudaMemcpyFromSymbol",
-            "cudaMemcpyFromSymbolAsync",
-            "cudaMemcpyToSymbol",
-            "cudaMemcpyToSymbolAsync",
-        ],
-        "They take only what nvcc or hipcc registered. A global comes from `cudaLibraryGetGlobal`.",
-    ),
-    (
-        &[
-            "cudaGraphAddMemAllocNode",
-            "cudaGraphAddNode",
-            "cudaGraphExecNodeSetParams",
-            "cudaGraphKernelNodeGetAttribute",
-            "cudaGraphKernelNodeSetAttribute",
-            "cudaGraphMemAllocNodeGetParams",
-            "cudaGraphNodeSetParams",
-        ],
-        "These nodes' parameters and attributes differ. Capture a stream, or add a node by its own function.",
-    ),
-    (
-        &[
-            "cudaGraphAddDependencies",
-            "cudaGraphGetEdges",
-            "cudaGraphNodeGetDependencies",
-            "cudaGraphNodeGetDependentNodes",
-            "cudaGraphRemoveDependencies",
-            "cudaStreamBeginCaptureToGraph",
-        ],
-        "HIP's edges have no data, or other data. Name a node's dependencies when adding it.",
-    ),
-    (
-        &[
-            "cudaGraphInstantiateWithParams",
-            "cudaMemcpy3DBatchAsync",
-            "cudaMemcpyBatchAsync",
-            "cudaMemRangeGetAttributes",
-            "cudaStreamGetAttribute",
-            "cudaStreamSetAttribute",
-        ],
-        "They take structs or lists of attributes that differ, and each has a plainer form.",
-    ),
-    (
-        &["cudaChooseDevice"],
-        "It compares each runtime's own properties. Choose by `cudaGetDeviceProperties`.",
-    ),
-    (
-        &["cudaStreamAddCallback"],
-        "The callback would get HIP's status. `cudaLaunchHostFunc` gets none.",
-    ),
-    (&["cudaGetDriverEntryPoint"], "It looks up the vendor's own names."),
-    (
-        &[
-            "cudaFuncSetSharedMemConfig",
-            "cudaOccupancyAvailableDynamicSMemPerBlock",
-            "cudaGetFuncBySymbol",
-        ],
-        "HIP's twins take a host stub, and a kernel from an image has none.",
-    ),
-    (&["cudaStreamCopyAttributes"], "Stream attributes are left out."),
-    (
-        &["cudaLibraryEnumerateKernels", "cudaLibraryGetKernelCount"],
-        "HIP's twins take one of its libraries, and here a library is a module.",
-    ),
 ];
 
 static LIBRARIES: LazyLock<Libraries> = LazyLock::new(|| Libraries::read().unwrap());
@@ -189,14 +56,6 @@ fn unconfirmed(variable: &str, script: &str) -> BTreeSet<&'static str> {
         table.get(cuda).is_some_and(|theirs| theirs != hip) && !DEPARTURES.contains(cuda)
     });
     assert_eq!(disagreeing.map(|pair| pair.0).collect::<Vec<_>>(), [""; 0]);
-
-    let served: Vec<&str> = functions().iter().map(|function| function.name).collect();
-    let forgotten = table.keys().copied().filter(|name| {
-        LIBRARIES.cuda_13.function(name).is_ok()
-            && !served.contains(name)
-            && !LEFT_OUT.iter().any(|(names, _)| names.contains(name))
-    });
-    assert_eq!(forgotten.collect::<Vec<_>>(), [""; 0]);
     ours.iter().map(|pair| pair.0).filter(|cuda| !table.contains_key(cuda)).collect()
 }
 
@@ -231,5 +90,24 @@ fn a_flag_has_one_number_wherever_it_exists() {
     assert!(rows.len() > 30);
     for (name, numbers) in rows {
         assert!(numbers.iter().all(|number| number.is_none() || *number == numbers[1]), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs the pinned headers"]
+fn every_function_that_is_left_out_has_its_reason_in_the_docs() {
+    let page = include_str!("../../../crates/portable/docs/left-out.md");
+    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")?.split(" | ").next());
+    let patterns: Vec<&str> = rows.flat_map(|names| names.split('`').step_by(2)).collect();
+    let fits = |pattern: &str, name: &str| match pattern.strip_suffix('*') {
+        Some(rest) => {
+            rest.strip_prefix('*').map_or(name.starts_with(rest), |part| name.contains(part))
+        }
+        None => pattern == name,
+    };
+    let served: Vec<&str> = functions().iter().map(|function| function.name).collect();
+    for name in LIBRARIES.cuda_13.api.functions.iter().map(|function| function.name.as_str()) {
+        let is_listed = patterns.iter().any(|pattern| fits(pattern, name));
+        assert!(is_listed != served.contains(&name), "{name} must be either served or listed");
     }
 }

@@ -153,9 +153,11 @@ pub const TOPICS: &[Topic] = &[
             "cuMemAddressFree",
             "cuMemAddressReserve",
             "cuMemCreate",
+            "cuMemExportToShareableHandle",
             "cuMemGetAccess",
             "cuMemGetAllocationGranularity",
             "cuMemGetAllocationPropertiesFromHandle",
+            "cuMemImportFromShareableHandle",
             "cuMemMap",
             "cuMemRelease",
             "cuMemRetainAllocationHandle",
@@ -196,6 +198,7 @@ pub const TOPICS: &[Topic] = &[
         about: "Streams.",
         functions: &[
             "cudaLaunchHostFunc",
+            "cudaStreamAddCallback",
             "cudaStreamCreate",
             "cudaStreamCreateWithFlags",
             "cudaStreamCreateWithPriority",
@@ -262,6 +265,17 @@ pub const TOPICS: &[Topic] = &[
             "cudaStreamIsCapturing",
             "cudaStreamUpdateCaptureDependencies",
             "cudaThreadExchangeStreamCaptureMode",
+        ],
+    },
+    Topic {
+        module: "edges",
+        about: "The dependencies between a graph's nodes.",
+        functions: &[
+            "cudaGraphAddDependencies",
+            "cudaGraphGetEdges",
+            "cudaGraphNodeGetDependencies",
+            "cudaGraphNodeGetDependentNodes",
+            "cudaGraphRemoveDependencies",
         ],
     },
     Topic {

@@ -1,30 +1,56 @@
 //! The headers that kernels include.
 
 use crate::Runtime;
-use std::ffi::CStr;
+use std::ffi::CString;
+use std::sync::LazyLock;
 
-/// CUDA's headers for half precision, as hipRTC is given them. It has `__half` built in, and also the
-/// two headers whose guards are defined here, which HIP 6 would read a second time.
-pub const FOR_HIP: &[(&CStr, &CStr)] = &[
-    (
-        c"cuda_fp16.h",
-        c"#pragma once\n#if __has_include(<hip/hip_fp16.h>)\n#include <hip/hip_fp16.h>\n#endif\n",
-    ),
-    (
-        c"cuda_bf16.h",
-        c"#pragma once
-#define HIP_INCLUDE_HIP_AMD_DETAIL_HOST_DEFINES_H
-#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
-#include <hip/hip_bf16.h>
-typedef __hip_bfloat16 __nv_bfloat16, nv_bfloat16;
-typedef __hip_bfloat162 __nv_bfloat162, nv_bfloat162;
-",
-    ),
-];
+/// Each file of the folder `include`, with any further names that it answers to.
+macro_rules! headers {
+    ($($file:literal $($alias:literal)*,)*) => {
+        &[$(($file, &[$($alias),*], include_str!(concat!("include/", $file)))),*]
+    };
+}
 
-/// A line for a log which says that one of the runtime's headers is missing.
+const FILES: &[(&str, &[&str], &str)] = headers! {
+    "assert.h" "cassert",
+    "cooperative_groups.h",
+    "cooperative_groups/reduce.h",
+    "cuda/std/limits",
+    "cuda_bf16.h",
+    "cuda_fp16.h",
+    "cuda_fp8.h",
+    "cuda_runtime.h" "cuda.h" "cuda_runtime_api.h" "device_launch_parameters.h" "vector_types.h",
+    "limits.h" "climits" "float.h" "cfloat" "cuda/std/climits" "cuda/std/cfloat",
+    "math.h" "cmath" "math_constants.h",
+    "mma.h",
+    "portable/cache_hints.h",
+    "portable/narrow_functions.h",
+    "portable/narrow_types.h",
+    "portable/packed.h",
+    "portable/prelude.h",
+    "portable/rounding.h",
+    "portable/scalars.h",
+    "portable/warp.h",
+    "stddef.h" "cstddef" "stdio.h" "cstdio",
+    "stdint.h" "cstdint" "cuda/std/cstdint",
+};
+
+/// CUDA's headers as hipRTC is given them: each name, and its text.
+pub static FOR_HIP: LazyLock<Vec<(CString, CString)>> = LazyLock::new(|| {
+    let all = FILES.iter().flat_map(|&(file, aliases, text)| {
+        let aliases = aliases.iter().map(move |&alias| (alias, format!("#include <{file}>\n")));
+        aliases.chain([(file, text.to_owned())])
+    });
+    all.filter_map(|(name, text)| CString::new(name).ok().zip(CString::new(text).ok())).collect()
+});
+
+/// A line for a log whose cause the compiler does not name.
 pub fn advice(runtime: Runtime, log: &str) -> Option<String> {
+    let has = |signs: &[&str]| signs.iter().any(|sign| log.contains(sign));
     let (signs, packages): (&[&str], _) = match runtime {
+        Runtime::Hip6 | Runtime::Hip7 if has(&["in asm", "inline asm", "invalid instruction"]) => {
+            return Some("\nInline PTX does not compile for AMD. Give the kernel a plain path behind #ifdef __HIP__.\n".into());
+        }
         Runtime::Hip6 | Runtime::Hip7 => {
             (&["error: 'hip/"], "ROCm's hip-dev, or Debian's libamdhip64-dev")
         }
@@ -37,7 +63,7 @@ pub fn advice(runtime: Runtime, log: &str) -> Option<String> {
             "the CUDA 13 toolkit, or the wheels nvidia-cuda-runtime, nvidia-cuda-crt and nvidia-cuda-cccl",
         ),
     };
-    signs.iter().any(|sign| log.contains(sign)).then(|| {
+    has(signs).then(|| {
         format!(
             "\nThe headers of {} are missing. Install {packages}, and compile with Compiler::options. {} can name their folder.\n",
             runtime.finder().title(), runtime.finder().include_variable()

@@ -7,7 +7,7 @@ const FAST_MATH: &[&str] = &[FLUSH, ROUGH_DIVISION, FUSE, "-fapprox-func"];
 const FLUSH: &str = "-fgpu-flush-denormals-to-zero";
 const ROUGH_DIVISION: &str = "-fno-hip-fp32-correctly-rounded-divide-sqrt";
 const EXACT_DIVISION: &str = "-fhip-fp32-correctly-rounded-divide-sqrt";
-const FUSE: &str = "-ffp-contract=fast";
+const FUSE: &str = "-ffp-contract=fast-honor-pragmas";
 
 /// Whole options: their spellings, and their twins.
 const SWITCHES: &[(&[&str], &[&str])] = &[
@@ -27,6 +27,26 @@ const SWITCHES: &[(&[&str], &[&str])] = &[
     ),
 ];
 
+/// NVRTC's options that only tune its code.
+const HINTS: &[&str] =
+    &["maxrregcount", "extra-device-vectorization", "restrict", "minimal", "m64"];
+
+/// How clang's own options start.
+const AMDS_OWN: &[&str] =
+    &["-O", "-m", "-f", "-g", "-W", "--gpu-max-threads-per-block=", "-Xclang"];
+const WITH_ANOTHER: &[&str] = &["-mllvm", "-Xclang"];
+
+/// What sources test. Code behind `__CUDA_ARCH__` would otherwise vanish with no error.
+const MACROS: &[(&str, u32)] = &[
+    ("__CUDA_ARCH__", 800),
+    ("__CUDA_ARCH_LIST__", 800),
+    ("__CUDACC__", 1),
+    ("__CUDACC_RTC__", 1),
+    ("__CUDACC_VER_MAJOR__", 13),
+    ("__CUDACC_VER_MINOR__", 0),
+    ("__CUDACC_VER_BUILD__", 0),
+];
+
 /// Options with a value: their spellings, and what the value follows in the twin.
 const WITH_VALUE: &[(&[&str], &str)] = &[
     (&["--define-macro", "-D"], "-D"),
@@ -41,7 +61,8 @@ const TARGET: &str = "--offload-arch=";
 /// The error is the first option that has no twin.
 pub fn translate(options: &[&CStr]) -> Result<Vec<CString>, String> {
     // NVRTC's default, which a later option overrides.
-    let mut twins = vec![b"-std=c++17".to_vec()];
+    let mut twins = vec![b"-std=c++17".to_vec(), b"--include=portable/prelude.h".to_vec()];
+    let mut macros = MACROS.to_vec();
     let mut options = options.iter().map(|option| option.to_bytes().trim_ascii_start());
     while let Some(option) = options.next() {
         let is_spelt = |spellings: &[&str]| {
@@ -52,13 +73,32 @@ pub fn translate(options: &[&CStr]) -> Result<Vec<CString>, String> {
             continue;
         }
         let refused = || String::from_utf8_lossy(option).into_owned();
-        let (twin, value) = with_value(option).ok_or_else(refused)?;
+        if HINTS.contains(&refused().trim_start_matches('-').split('=').next().unwrap_or_default())
+        {
+            continue;
+        }
+        let Some((twin, value)) = with_value(option) else {
+            if !AMDS_OWN.iter().any(|start| option.starts_with(start.as_bytes())) {
+                return Err(refused());
+            }
+            twins.push(option.trim_ascii_end().to_vec());
+            if is_spelt(WITH_ANOTHER) {
+                twins.push(options.next().ok_or_else(refused)?.to_vec());
+            }
+            continue;
+        };
         let value = if value.is_empty() { options.next().ok_or_else(refused)? } else { value };
         if twin == TARGET && !value.starts_with(b"gfx") {
             return Err(refused());
         }
+        if twin == "-D" || twin == "-U" {
+            macros.retain(|(name, _)| {
+                value.split(|&byte| byte == b'=').next() != Some(name.as_bytes())
+            });
+        }
         twins.push([twin.as_bytes(), value].concat());
     }
+    twins.extend(macros.iter().map(|(name, value)| format!("-D{name}={value}").into_bytes()));
     Ok(twins.into_iter().flat_map(CString::new).collect())
 }
 

@@ -117,6 +117,21 @@ impl Library {
         }
     }
 
+    /// hipRTC has one kind of image.
+    pub unsafe fn ptx_size(&self, program: nvrtcProgram, size: *mut usize) -> Verdict {
+        match self {
+            Self::Nvrtc(api) => of_nvrtc(api.nvrtcGetPTXSize(program, size)),
+            Self::Hiprtc(_) => self.image_size(program, size),
+        }
+    }
+
+    pub unsafe fn ptx(&self, program: nvrtcProgram, image: *mut c_char) -> Verdict {
+        match self {
+            Self::Nvrtc(api) => of_nvrtc(api.nvrtcGetPTX(program, image)),
+            Self::Hiprtc(_) => self.image(program, image),
+        }
+    }
+
     pub unsafe fn log_size(&self, program: nvrtcProgram, size: *mut usize) -> Verdict {
         match self {
             Self::Nvrtc(api) => of_nvrtc(api.nvrtcGetProgramLogSize(program, size)),

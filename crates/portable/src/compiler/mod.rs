@@ -1,5 +1,6 @@
 //! NVRTC's API, served by NVRTC or hipRTC.
 
+mod ahead_of_time;
 mod error;
 mod headers;
 mod hip_options;
@@ -11,9 +12,10 @@ use crate::raw::nvrtcResult as Status;
 use crate::{Api, Runtime, nvrtcProgram, nvrtcResult};
 use gpu_infer_sys::{LoadError, Version};
 use library::Library;
+use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::{fmt, ptr, slice};
 
 type Outcome<T = ()> = Result<T, CompileError>;
@@ -22,28 +24,18 @@ type Outcome<T = ()> = Result<T, CompileError>;
 ///
 /// ```no_run
 /// use gpu_infer_portable::Api;
-/// use std::ptr::{null, null_mut};
 ///
-/// let source = c"extern \"C\" __global__ void twice(float *x) { x[threadIdx.x] *= 2; }";
-/// let (mut program, mut size) = (null_mut(), 0);
-/// unsafe {
-///     let gpu = Api::load()?;
-///     let compiler = gpu.compiler()?;
-///     let options = compiler.options(&gpu.architecture(0)?);
-///     let options: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
-///     compiler.nvrtcCreateProgram(&mut program, source.as_ptr(), null(), 0, null(), null())?;
-///     compiler.nvrtcCompileProgram(program, options.len() as i32, options.as_ptr())?;
-///     compiler.nvrtcGetCUBINSize(program, &mut size)?;
-///     let mut image = vec![0_u8; size];
-///     compiler.nvrtcGetCUBIN(program, image.as_mut_ptr().cast())?;
-///     compiler.nvrtcDestroyProgram(&mut program)?;
-/// }
+/// let gpu = unsafe { Api::load() }?;
+/// let source = "extern \"C\" __global__ void twice(float *x) { x[threadIdx.x] *= 2; }";
+/// let image = unsafe { gpu.compiler() }?.compile(source, &gpu.architecture(0)?, &[])?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Compiler {
     library: Library,
     runtime: Runtime,
     include_folders: Vec<PathBuf>,
+    /// The logs of the programs whose options never reached hipRTC, by their addresses.
+    refusals: Mutex<BTreeMap<usize, String>>,
 }
 
 impl Compiler {
@@ -54,7 +46,7 @@ impl Compiler {
         // SAFETY: passed on to the caller.
         let library = unsafe { Library::load(runtime) }?;
         let include_folders = runtime.finder().include_folders(&[api.path(), library.path()]);
-        Ok(Self { library, runtime, include_folders })
+        Ok(Self { library, runtime, include_folders, refusals: Mutex::default() })
     }
 
     /// The options that name the target and the include folders of the runtime in use.
@@ -86,8 +78,12 @@ impl Compiler {
     ///
     /// The arguments must be as NVRTC's manual says.
     pub unsafe fn nvrtcDestroyProgram(&self, program: *mut nvrtcProgram) -> Outcome {
+        self.needed("nvrtcDestroyProgram", program)?;
         // SAFETY: passed on to the caller.
-        unsafe { self.check("nvrtcDestroyProgram", self.library.destroy(program)) }
+        unsafe {
+            self.refusals().remove(&program.read().addr());
+            self.check("nvrtcDestroyProgram", self.library.destroy(program))
+        }
     }
 
     /// Before compiling, asks for a kernel or a global by its name in C++, such as `scale<__half>`.
@@ -121,14 +117,45 @@ impl Compiler {
         }
     }
 
-    /// The size of the image, in bytes.
+    /// The size of the image, in bytes. A target such as `compute_80` has only PTX, and is an error.
     ///
     /// # Safety
     ///
     /// The arguments must be as NVRTC's manual says.
     pub unsafe fn nvrtcGetCUBINSize(&self, program: nvrtcProgram, size: *mut usize) -> Outcome {
+        const FUNCTION: &str = "nvrtcGetCUBINSize";
         // SAFETY: passed on to the caller.
-        unsafe { self.check("nvrtcGetCUBINSize", self.library.image_size(program, size)) }
+        if unsafe { self.check(FUNCTION, self.library.image_size(program, size)).map(|()| *size) }?
+            == 0
+        {
+            let error =
+                CompileError::ours(FUNCTION, self.runtime, Status::NVRTC_ERROR_INVALID_PROGRAM);
+            return Err(error.because(
+                "there is no image: compile first, and for `compute_…` use nvrtcGetPTX".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The size of what [`Compiler::nvrtcGetPTX`] copies, in bytes.
+    ///
+    /// # Safety
+    ///
+    /// The arguments must be as NVRTC's manual says.
+    pub unsafe fn nvrtcGetPTXSize(&self, program: nvrtcProgram, size: *mut usize) -> Outcome {
+        // SAFETY: passed on to the caller.
+        unsafe { self.check("nvrtcGetPTXSize", self.library.ptx_size(program, size)) }
+    }
+
+    /// Copies the PTX, which `cudaLibraryLoadData` takes too. AMD has none, so there it copies the
+    /// image, which is no text: keep all of its bytes.
+    ///
+    /// # Safety
+    ///
+    /// The arguments must be as NVRTC's manual says.
+    pub unsafe fn nvrtcGetPTX(&self, program: nvrtcProgram, image: *mut c_char) -> Outcome {
+        // SAFETY: passed on to the caller.
+        unsafe { self.check("nvrtcGetPTX", self.library.ptx(program, image)) }
     }
 
     /// Copies the image that `cudaLibraryLoadData` takes.
@@ -170,8 +197,8 @@ impl Compiler {
             let mut texts = self.strings(FUNCTION, texts, count)?;
             texts.iter_mut().filter(|text| text.is_empty()).for_each(|text| *text = c"\n");
             let mut names = self.strings(FUNCTION, names, count)?;
-            for (stand_in, text) in headers::FOR_HIP {
-                if !names.contains(stand_in) {
+            for (stand_in, text) in headers::FOR_HIP.iter() {
+                if !names.contains(&stand_in.as_c_str()) {
                     names.push(stand_in);
                     texts.push(text);
                 }
@@ -194,8 +221,8 @@ impl Compiler {
         }
     }
 
-    /// Compiles a program. The options are NVRTC's. On HIP each is given its twin, and one that has
-    /// none is `NVRTC_ERROR_INVALID_OPTION`, with its name in the error.
+    /// Compiles a program. The options are NVRTC's. On HIP each is given its twin, and AMD's own
+    /// are passed on. Any other is `NVRTC_ERROR_INVALID_OPTION`, with its name in the log.
     ///
     /// # Safety
     ///
@@ -217,8 +244,11 @@ impl Compiler {
                         self.runtime,
                         Status::NVRTC_ERROR_INVALID_OPTION,
                     );
-                    refusal.because(format!("hipRTC has no twin for the option {option:?}"))
+                    let log = format!("hipRTC has no twin for the option {option:?}");
+                    self.refusals().insert(program.addr(), log.clone());
+                    refusal.because(log)
                 })?;
+                self.refusals().remove(&program.addr());
                 let translated = pointers(&translated);
                 self.check(
                     "nvrtcCompileProgram",
@@ -301,6 +331,9 @@ impl Compiler {
     /// The program must be null or live.
     unsafe fn log(&self, program: nvrtcProgram) -> Outcome<Vec<u8>> {
         self.needed("nvrtcGetProgramLog", program)?;
+        if let Some(refusal) = self.refusals().get(&program.addr()) {
+            return Ok(refusal.clone().into_bytes());
+        }
         let mut size = 0;
         // SAFETY: passed on to the caller, and the buffer has the size that the library gave.
         let mut log = unsafe {
@@ -316,6 +349,10 @@ impl Compiler {
                 .bytes(),
         );
         Ok(log)
+    }
+
+    fn refusals(&self) -> MutexGuard<'_, BTreeMap<usize, String>> {
+        self.refusals.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn check(&self, function: &'static str, verdict: library::Verdict) -> Outcome {

@@ -5,6 +5,7 @@
 #![allow(unsafe_op_in_unsafe_fn)]
 
 mod driver_context;
+mod edges;
 mod images_in_driver;
 mod thirteen;
 mod twelve;
@@ -13,7 +14,7 @@ use crate::arguments::written;
 use crate::failure::Outcome;
 use crate::generated::twins::Twins;
 use crate::generated::{
-    Backend, Capture, Contexts, Copies, CopyNodes, Devices, Events, Executables, Graphs,
+    Backend, Capture, Contexts, Copies, CopyNodes, Devices, Edges, Events, Executables, Graphs,
     KernelNodes, Launches, Libraries, Memsets, Names, Nodes, Pools, Properties, Streams, Updates,
     VirtualMemory,
 };
@@ -58,6 +59,11 @@ pub unsafe fn backend(library: Library, mut twins: Twins) -> Box<dyn Backend> {
     };
     // A runtime works on any driver of its major, but for the functions that the driver lacks.
     if driver.is_some_and(|driver| driver.symbol(c"cuStreamGetCaptureInfo_v3").is_none()) {
+        twins.cudaGraphAddDependencies = None;
+        twins.cudaGraphRemoveDependencies = None;
+        twins.cudaGraphGetEdges = None;
+        twins.cudaGraphNodeGetDependencies = None;
+        twins.cudaGraphNodeGetDependentNodes = None;
         twins.cudaStreamGetCaptureInfo = None;
         twins.cudaStreamUpdateCaptureDependencies = None;
     }
@@ -93,6 +99,7 @@ impl Libraries for Cuda<Twelve<InRuntime>> {}
 
 // Those that are plain in CUDA 13.
 impl Capture for Cuda<Thirteen> {}
+impl Edges for Cuda<Thirteen> {}
 impl KernelNodes for Cuda<Thirteen> {}
 impl Launches for Cuda<Thirteen> {}
 impl Libraries for Cuda<Thirteen> {}

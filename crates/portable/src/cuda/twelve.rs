@@ -104,6 +104,17 @@ impl Kernels for Cuda<Twelve<InRuntime>> {
 }
 
 impl<Images> Streams for Cuda<Twelve<Images>> {
+    /// A status has one number in every major.
+    unsafe fn cudaStreamAddCallback(
+        &self,
+        stream: cudaStream_t,
+        function: crate::cudaStreamCallback_t,
+        data: *mut c_void,
+        flags: c_uint,
+    ) -> Outcome {
+        Ok(self.major.binding.cudaStreamAddCallback(stream, function, data, flags)?)
+    }
+
     /// The runtime's own function needs both a runtime and a driver of 12.8.
     unsafe fn cudaStreamGetDevice(&self, stream: cudaStream_t, out: *mut c_int) -> Outcome {
         let driver = self.driver(Needs::Context)?;

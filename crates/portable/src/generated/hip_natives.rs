@@ -24,6 +24,8 @@ pub struct Natives {
     pub hipGraphMemAllocNodeGetParams: Option<unsafe extern "C" fn(node: hipGraphNode_t, pNodeParams: *mut hipMemAllocNodeParams) -> raw::hipError_t>,
     pub hipGraphMemsetNodeGetParams: Option<unsafe extern "C" fn(node: hipGraphNode_t, pNodeParams: *mut hipMemsetParams) -> raw::hipError_t>,
     pub hipGraphMemsetNodeSetParams: Option<unsafe extern "C" fn(node: hipGraphNode_t, pNodeParams: *const hipMemsetParams) -> raw::hipError_t>,
+    pub hipGraphNodeGetDependencies: Option<unsafe extern "C" fn(node: hipGraphNode_t, pDependencies: *mut hipGraphNode_t, pNumDependencies: *mut usize) -> raw::hipError_t>,
+    pub hipGraphNodeGetDependentNodes: Option<unsafe extern "C" fn(node: hipGraphNode_t, pDependentNodes: *mut hipGraphNode_t, pNumDependentNodes: *mut usize) -> raw::hipError_t>,
     pub hipGraphNodeGetType: Option<unsafe extern "C" fn(node: hipGraphNode_t, pType: *mut raw::hipGraphNodeType) -> raw::hipError_t>,
     pub hipGraphRemoveDependencies: Option<unsafe extern "C" fn(graph: hipGraph_t, from: *const hipGraphNode_t, to: *const hipGraphNode_t, numDependencies: usize) -> raw::hipError_t>,
     pub hipHostMalloc: Option<unsafe extern "C" fn(ptr: *mut *mut c_void, size: usize, flags: c_uint) -> raw::hipError_t>,
@@ -32,10 +34,12 @@ pub struct Natives {
     pub hipMemAddressReserve: Option<unsafe extern "C" fn(ptr: *mut *mut c_void, size: usize, alignment: usize, addr: *mut c_void, flags: c_ulonglong) -> raw::hipError_t>,
     pub hipMemAdvise: Option<unsafe extern "C" fn(dev_ptr: *const c_void, count: usize, advice: raw::hipMemoryAdvise, device: c_int) -> raw::hipError_t>,
     pub hipMemCreate: Option<unsafe extern "C" fn(handle: *mut hipMemGenericAllocationHandle_t, size: usize, prop: *const hipMemAllocationProp, flags: c_ulonglong) -> raw::hipError_t>,
+    pub hipMemExportToShareableHandle: Option<unsafe extern "C" fn(shareableHandle: *mut c_void, handle: hipMemGenericAllocationHandle_t, handleType: raw::hipMemAllocationHandleType, flags: c_ulonglong) -> raw::hipError_t>,
     pub hipMemGetAccess: Option<unsafe extern "C" fn(flags: *mut c_ulonglong, location: *const hipMemLocation, ptr: *mut c_void) -> raw::hipError_t>,
     pub hipMemGetAddressRange: Option<unsafe extern "C" fn(pbase: *mut hipDeviceptr_t, psize: *mut usize, dptr: hipDeviceptr_t) -> raw::hipError_t>,
     pub hipMemGetAllocationGranularity: Option<unsafe extern "C" fn(granularity: *mut usize, prop: *const hipMemAllocationProp, option: raw::hipMemAllocationGranularity_flags) -> raw::hipError_t>,
     pub hipMemGetAllocationPropertiesFromHandle: Option<unsafe extern "C" fn(prop: *mut hipMemAllocationProp, handle: hipMemGenericAllocationHandle_t) -> raw::hipError_t>,
+    pub hipMemImportFromShareableHandle: Option<unsafe extern "C" fn(handle: *mut hipMemGenericAllocationHandle_t, osHandle: *mut c_void, shHandleType: raw::hipMemAllocationHandleType) -> raw::hipError_t>,
     pub hipMemMap: Option<unsafe extern "C" fn(ptr: *mut c_void, size: usize, offset: usize, handle: hipMemGenericAllocationHandle_t, flags: c_ulonglong) -> raw::hipError_t>,
     pub hipMemPoolCreate: Option<unsafe extern "C" fn(mem_pool: *mut hipMemPool_t, pool_props: *const hipMemPoolProps) -> raw::hipError_t>,
     pub hipMemPoolGetAccess: Option<unsafe extern "C" fn(flags: *mut raw::hipMemAccessFlags, mem_pool: hipMemPool_t, location: *mut hipMemLocation) -> raw::hipError_t>,
@@ -54,6 +58,7 @@ pub struct Natives {
     pub hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags: Option<unsafe extern "C" fn(numBlocks: *mut c_int, f: hipFunction_t, blockSize: c_int, dynSharedMemPerBlk: usize, flags: c_uint) -> raw::hipError_t>,
     pub hipModuleUnload: Option<unsafe extern "C" fn(module: hipModule_t) -> raw::hipError_t>,
     pub hipPointerGetAttributes: Option<unsafe extern "C" fn(attributes: *mut hipPointerAttribute_t, ptr: *const c_void) -> raw::hipError_t>,
+    pub hipStreamAddCallback: Option<unsafe extern "C" fn(stream: hipStream_t, callback: hipStreamCallback_t, userData: *mut c_void, flags: c_uint) -> raw::hipError_t>,
     pub hipStreamGetCaptureInfo_v2: Option<unsafe extern "C" fn(stream: hipStream_t, captureStatus_out: *mut raw::hipStreamCaptureStatus, id_out: *mut c_ulonglong, graph_out: *mut hipGraph_t, dependencies_out: *mut *const hipGraphNode_t, numDependencies_out: *mut usize) -> raw::hipError_t>,
     pub hipStreamUpdateCaptureDependencies: Option<unsafe extern "C" fn(stream: hipStream_t, dependencies: *mut hipGraphNode_t, numDependencies: usize, flags: c_uint) -> raw::hipError_t>,
 }
@@ -78,6 +83,8 @@ impl Natives {
             hipGraphMemAllocNodeGetParams: symbols.address(c"hipGraphMemAllocNodeGetParams"),
             hipGraphMemsetNodeGetParams: symbols.address(c"hipGraphMemsetNodeGetParams"),
             hipGraphMemsetNodeSetParams: symbols.address(c"hipGraphMemsetNodeSetParams"),
+            hipGraphNodeGetDependencies: symbols.address(c"hipGraphNodeGetDependencies"),
+            hipGraphNodeGetDependentNodes: symbols.address(c"hipGraphNodeGetDependentNodes"),
             hipGraphNodeGetType: symbols.address(c"hipGraphNodeGetType"),
             hipGraphRemoveDependencies: symbols.address(c"hipGraphRemoveDependencies"),
             hipHostMalloc: symbols.address(c"hipHostMalloc"),
@@ -86,10 +93,12 @@ impl Natives {
             hipMemAddressReserve: symbols.address(c"hipMemAddressReserve"),
             hipMemAdvise: symbols.address(c"hipMemAdvise"),
             hipMemCreate: symbols.address(c"hipMemCreate"),
+            hipMemExportToShareableHandle: symbols.address(c"hipMemExportToShareableHandle"),
             hipMemGetAccess: symbols.address(c"hipMemGetAccess"),
             hipMemGetAddressRange: symbols.address(c"hipMemGetAddressRange"),
             hipMemGetAllocationGranularity: symbols.address(c"hipMemGetAllocationGranularity"),
             hipMemGetAllocationPropertiesFromHandle: symbols.address(c"hipMemGetAllocationPropertiesFromHandle"),
+            hipMemImportFromShareableHandle: symbols.address(c"hipMemImportFromShareableHandle"),
             hipMemMap: symbols.address(c"hipMemMap"),
             hipMemPoolCreate: symbols.address(c"hipMemPoolCreate"),
             hipMemPoolGetAccess: symbols.address(c"hipMemPoolGetAccess"),
@@ -108,6 +117,7 @@ impl Natives {
             hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags: symbols.address(c"hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags"),
             hipModuleUnload: symbols.address(c"hipModuleUnload"),
             hipPointerGetAttributes: symbols.address(c"hipPointerGetAttributes"),
+            hipStreamAddCallback: symbols.address(c"hipStreamAddCallback"),
             hipStreamGetCaptureInfo_v2: symbols.address(c"hipStreamGetCaptureInfo_v2"),
             hipStreamUpdateCaptureDependencies: symbols.address(c"hipStreamUpdateCaptureDependencies"),
         }
@@ -199,6 +209,16 @@ impl Natives {
     }
 
     #[inline]
+    pub unsafe fn hipGraphNodeGetDependencies(&self, node: hipGraphNode_t, pDependencies: *mut hipGraphNode_t, pNumDependencies: *mut usize) -> Result<(), Failure> {
+        Failure::check_hip(self.hipGraphNodeGetDependencies.ok_or(MISSING)?(node, pDependencies, pNumDependencies).0)
+    }
+
+    #[inline]
+    pub unsafe fn hipGraphNodeGetDependentNodes(&self, node: hipGraphNode_t, pDependentNodes: *mut hipGraphNode_t, pNumDependentNodes: *mut usize) -> Result<(), Failure> {
+        Failure::check_hip(self.hipGraphNodeGetDependentNodes.ok_or(MISSING)?(node, pDependentNodes, pNumDependentNodes).0)
+    }
+
+    #[inline]
     pub unsafe fn hipGraphNodeGetType(&self, node: hipGraphNode_t, pType: *mut raw::hipGraphNodeType) -> Result<(), Failure> {
         Failure::check_hip(self.hipGraphNodeGetType.ok_or(MISSING)?(node, pType).0)
     }
@@ -239,6 +259,11 @@ impl Natives {
     }
 
     #[inline]
+    pub unsafe fn hipMemExportToShareableHandle(&self, shareableHandle: *mut c_void, handle: hipMemGenericAllocationHandle_t, handleType: raw::hipMemAllocationHandleType, flags: c_ulonglong) -> Result<(), Failure> {
+        Failure::check_hip(self.hipMemExportToShareableHandle.ok_or(MISSING)?(shareableHandle, handle, handleType, flags).0)
+    }
+
+    #[inline]
     pub unsafe fn hipMemGetAccess(&self, flags: *mut c_ulonglong, location: *const hipMemLocation, ptr: *mut c_void) -> Result<(), Failure> {
         Failure::check_hip(self.hipMemGetAccess.ok_or(MISSING)?(flags, location, ptr).0)
     }
@@ -256,6 +281,11 @@ impl Natives {
     #[inline]
     pub unsafe fn hipMemGetAllocationPropertiesFromHandle(&self, prop: *mut hipMemAllocationProp, handle: hipMemGenericAllocationHandle_t) -> Result<(), Failure> {
         Failure::check_hip(self.hipMemGetAllocationPropertiesFromHandle.ok_or(MISSING)?(prop, handle).0)
+    }
+
+    #[inline]
+    pub unsafe fn hipMemImportFromShareableHandle(&self, handle: *mut hipMemGenericAllocationHandle_t, osHandle: *mut c_void, shHandleType: raw::hipMemAllocationHandleType) -> Result<(), Failure> {
+        Failure::check_hip(self.hipMemImportFromShareableHandle.ok_or(MISSING)?(handle, osHandle, shHandleType).0)
     }
 
     #[inline]
@@ -346,6 +376,11 @@ impl Natives {
     #[inline]
     pub unsafe fn hipPointerGetAttributes(&self, attributes: *mut hipPointerAttribute_t, ptr: *const c_void) -> Result<(), Failure> {
         Failure::check_hip(self.hipPointerGetAttributes.ok_or(MISSING)?(attributes, ptr).0)
+    }
+
+    #[inline]
+    pub unsafe fn hipStreamAddCallback(&self, stream: hipStream_t, callback: hipStreamCallback_t, userData: *mut c_void, flags: c_uint) -> Result<(), Failure> {
+        Failure::check_hip(self.hipStreamAddCallback.ok_or(MISSING)?(stream, callback, userData, flags).0)
     }
 
     #[inline]

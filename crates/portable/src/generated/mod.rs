@@ -21,6 +21,7 @@ pub mod libraries;
 pub mod kernels;
 pub mod launches;
 pub mod capture;
+pub mod edges;
 pub mod graphs;
 pub mod nodes;
 pub mod kernel_nodes;
@@ -44,6 +45,7 @@ pub use libraries::Libraries;
 pub use kernels::Kernels;
 pub use launches::Launches;
 pub use capture::Capture;
+pub use edges::Edges;
 pub use graphs::Graphs;
 pub use nodes::Nodes;
 pub use kernel_nodes::KernelNodes;
@@ -52,6 +54,6 @@ pub use executables::Executables;
 pub use updates::Updates;
 
 /// A runtime that serves every topic.
-pub trait Backend: Devices + Properties + Contexts + Names + LastError + Memory + Pools + VirtualMemory + Copies + Memsets + Streams + Events + Libraries + Kernels + Launches + Capture + Graphs + Nodes + KernelNodes + CopyNodes + Executables + Updates {}
+pub trait Backend: Devices + Properties + Contexts + Names + LastError + Memory + Pools + VirtualMemory + Copies + Memsets + Streams + Events + Libraries + Kernels + Launches + Capture + Edges + Graphs + Nodes + KernelNodes + CopyNodes + Executables + Updates {}
 
-impl<T: Devices + Properties + Contexts + Names + LastError + Memory + Pools + VirtualMemory + Copies + Memsets + Streams + Events + Libraries + Kernels + Launches + Capture + Graphs + Nodes + KernelNodes + CopyNodes + Executables + Updates> Backend for T {}
+impl<T: Devices + Properties + Contexts + Names + LastError + Memory + Pools + VirtualMemory + Copies + Memsets + Streams + Events + Libraries + Kernels + Launches + Capture + Edges + Graphs + Nodes + KernelNodes + CopyNodes + Executables + Updates> Backend for T {}

@@ -14,6 +14,12 @@ impl Api {
         self.runtime_call("cudaLaunchHostFunc", || self.backend.cudaLaunchHostFunc(self.backend.stream(stream), fn_, userData))
     }
 
+    /// [`cudaStreamAddCallback`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamAddCallback) in NVIDIA's manual.
+    #[inline]
+    pub unsafe fn cudaStreamAddCallback(&self, stream: cudaStream_t, callback: cudaStreamCallback_t, userData: *mut c_void, flags: c_uint) -> Result<(), Error> {
+        self.runtime_call("cudaStreamAddCallback", || self.backend.cudaStreamAddCallback(self.backend.stream(stream), callback, userData, flags))
+    }
+
     /// [`cudaStreamCreate`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__STREAM.html#:~:text=cudaStreamCreate) in NVIDIA's manual.
     #[inline]
     pub unsafe fn cudaStreamCreate(&self, pStream: *mut cudaStream_t) -> Result<(), Error> {
@@ -79,6 +85,11 @@ impl Api {
 pub trait Streams: Plain {
     unsafe fn cudaLaunchHostFunc(&self, stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> Result<(), Failure> {
         self.twins().cudaLaunchHostFunc(stream, fn_, userData)
+    }
+
+    unsafe fn cudaStreamAddCallback(&self, stream: cudaStream_t, callback: cudaStreamCallback_t, userData: *mut c_void, flags: c_uint) -> Result<(), Failure> {
+        let flags = self.twins().flags(pairs::reserved_flags, flags)?;
+        self.twins().cudaStreamAddCallback(stream, callback, userData, flags)
     }
 
     unsafe fn cudaStreamCreate(&self, pStream: *mut cudaStream_t) -> Result<(), Failure> {

@@ -95,6 +95,7 @@ pub struct Twins {
     pub cudaMemset3DAsync: Option<unsafe extern "C" fn(pitchedDevPtr: cudaPitchedPtr, value: c_int, extent: cudaExtent, stream: cudaStream_t) -> raw::cudaError_t>,
     pub cudaMemsetAsync: Option<unsafe extern "C" fn(devPtr: *mut c_void, value: c_int, count: usize, stream: cudaStream_t) -> raw::cudaError_t>,
     pub cudaLaunchHostFunc: Option<unsafe extern "C" fn(stream: cudaStream_t, fn_: cudaHostFn_t, userData: *mut c_void) -> raw::cudaError_t>,
+    pub cudaStreamAddCallback: Option<unsafe extern "C" fn(stream: cudaStream_t, callback: cudaStreamCallback_t, userData: *mut c_void, flags: c_uint) -> raw::cudaError_t>,
     pub cudaStreamCreate: Option<unsafe extern "C" fn(pStream: *mut cudaStream_t) -> raw::cudaError_t>,
     pub cudaStreamCreateWithFlags: Option<unsafe extern "C" fn(pStream: *mut cudaStream_t, flags: c_uint) -> raw::cudaError_t>,
     pub cudaStreamCreateWithPriority: Option<unsafe extern "C" fn(pStream: *mut cudaStream_t, flags: c_uint, priority: c_int) -> raw::cudaError_t>,
@@ -135,6 +136,11 @@ pub struct Twins {
     pub cudaStreamIsCapturing: Option<unsafe extern "C" fn(stream: cudaStream_t, pCaptureStatus: *mut raw::cudaStreamCaptureStatus) -> raw::cudaError_t>,
     pub cudaStreamUpdateCaptureDependencies: Option<unsafe extern "C" fn(stream: cudaStream_t, dependencies: *mut cudaGraphNode_t, dependencyData: *const cudaGraphEdgeData, numDependencies: usize, flags: c_uint) -> raw::cudaError_t>,
     pub cudaThreadExchangeStreamCaptureMode: Option<unsafe extern "C" fn(mode: *mut raw::cudaStreamCaptureMode) -> raw::cudaError_t>,
+    pub cudaGraphAddDependencies: Option<unsafe extern "C" fn(graph: cudaGraph_t, from: *const cudaGraphNode_t, to: *const cudaGraphNode_t, edgeData: *const cudaGraphEdgeData, numDependencies: usize) -> raw::cudaError_t>,
+    pub cudaGraphGetEdges: Option<unsafe extern "C" fn(graph: cudaGraph_t, from: *mut cudaGraphNode_t, to: *mut cudaGraphNode_t, edgeData: *mut cudaGraphEdgeData, numEdges: *mut usize) -> raw::cudaError_t>,
+    pub cudaGraphNodeGetDependencies: Option<unsafe extern "C" fn(node: cudaGraphNode_t, pDependencies: *mut cudaGraphNode_t, edgeData: *mut cudaGraphEdgeData, pNumDependencies: *mut usize) -> raw::cudaError_t>,
+    pub cudaGraphNodeGetDependentNodes: Option<unsafe extern "C" fn(node: cudaGraphNode_t, pDependentNodes: *mut cudaGraphNode_t, edgeData: *mut cudaGraphEdgeData, pNumDependentNodes: *mut usize) -> raw::cudaError_t>,
+    pub cudaGraphRemoveDependencies: Option<unsafe extern "C" fn(graph: cudaGraph_t, from: *const cudaGraphNode_t, to: *const cudaGraphNode_t, edgeData: *const cudaGraphEdgeData, numDependencies: usize) -> raw::cudaError_t>,
     pub cudaGraphClone: Option<unsafe extern "C" fn(pGraphClone: *mut cudaGraph_t, originalGraph: cudaGraph_t) -> raw::cudaError_t>,
     pub cudaGraphCreate: Option<unsafe extern "C" fn(pGraph: *mut cudaGraph_t, flags: c_uint) -> raw::cudaError_t>,
     pub cudaGraphDebugDotPrint: Option<unsafe extern "C" fn(graph: cudaGraph_t, path: *const c_char, flags: c_uint) -> raw::cudaError_t>,
@@ -288,11 +294,12 @@ impl Twins {
             cudaMemset3DAsync: symbols.find("cudaMemset3DAsync", [Straight(c"cudaMemset3DAsync"), Straight(c"cudaMemset3DAsync"), Adapted(c"hipMemset3DAsync"), Adapted(c"hipMemset3DAsync")]),
             cudaMemsetAsync: symbols.find("cudaMemsetAsync", [Straight(c"cudaMemsetAsync"), Straight(c"cudaMemsetAsync"), Adapted(c"hipMemsetAsync"), Adapted(c"hipMemsetAsync")]),
             cudaLaunchHostFunc: symbols.find("cudaLaunchHostFunc", [Straight(c"cudaLaunchHostFunc"), Straight(c"cudaLaunchHostFunc"), Straight(c"hipLaunchHostFunc"), Straight(c"hipLaunchHostFunc")]),
+            cudaStreamAddCallback: symbols.find("cudaStreamAddCallback", [OnlyAdapted, Straight(c"cudaStreamAddCallback"), OnlyAdapted, OnlyAdapted]),
             cudaStreamCreate: symbols.find("cudaStreamCreate", [Straight(c"cudaStreamCreate"), Straight(c"cudaStreamCreate"), Straight(c"hipStreamCreate"), Straight(c"hipStreamCreate")]),
             cudaStreamCreateWithFlags: symbols.find("cudaStreamCreateWithFlags", [Straight(c"cudaStreamCreateWithFlags"), Straight(c"cudaStreamCreateWithFlags"), Straight(c"hipStreamCreateWithFlags"), Straight(c"hipStreamCreateWithFlags")]),
             cudaStreamCreateWithPriority: symbols.find("cudaStreamCreateWithPriority", [Straight(c"cudaStreamCreateWithPriority"), Straight(c"cudaStreamCreateWithPriority"), Straight(c"hipStreamCreateWithPriority"), Straight(c"hipStreamCreateWithPriority")]),
             cudaStreamDestroy: symbols.find("cudaStreamDestroy", [Straight(c"cudaStreamDestroy"), Straight(c"cudaStreamDestroy"), Straight(c"hipStreamDestroy"), Straight(c"hipStreamDestroy")]),
-            cudaStreamGetDevice: symbols.find("cudaStreamGetDevice", [Straight(c"cudaStreamGetDevice"), Straight(c"cudaStreamGetDevice"), Straight(c"hipStreamGetDevice"), Straight(c"hipStreamGetDevice")]),
+            cudaStreamGetDevice: symbols.find("cudaStreamGetDevice", [Adapted(c"cudaStreamGetDevice"), Straight(c"cudaStreamGetDevice"), Straight(c"hipStreamGetDevice"), Straight(c"hipStreamGetDevice")]),
             cudaStreamGetFlags: symbols.find("cudaStreamGetFlags", [Straight(c"cudaStreamGetFlags"), Straight(c"cudaStreamGetFlags"), Adapted(c"hipStreamGetFlags"), Adapted(c"hipStreamGetFlags")]),
             cudaStreamGetId: symbols.find("cudaStreamGetId", [Straight(c"cudaStreamGetId"), Straight(c"cudaStreamGetId"), Absent, Straight(c"hipStreamGetId")]),
             cudaStreamGetPriority: symbols.find("cudaStreamGetPriority", [Straight(c"cudaStreamGetPriority"), Straight(c"cudaStreamGetPriority"), Straight(c"hipStreamGetPriority"), Straight(c"hipStreamGetPriority")]),
@@ -328,6 +335,11 @@ impl Twins {
             cudaStreamIsCapturing: symbols.find("cudaStreamIsCapturing", [Straight(c"cudaStreamIsCapturing"), Straight(c"cudaStreamIsCapturing"), Adapted(c"hipStreamIsCapturing"), Adapted(c"hipStreamIsCapturing")]),
             cudaStreamUpdateCaptureDependencies: symbols.find("cudaStreamUpdateCaptureDependencies", [Adapted(c"cudaStreamUpdateCaptureDependencies_v2"), Straight(c"cudaStreamUpdateCaptureDependencies"), OnlyAdapted, OnlyAdapted]),
             cudaThreadExchangeStreamCaptureMode: symbols.find("cudaThreadExchangeStreamCaptureMode", [Straight(c"cudaThreadExchangeStreamCaptureMode"), Straight(c"cudaThreadExchangeStreamCaptureMode"), Straight(c"hipThreadExchangeStreamCaptureMode"), Straight(c"hipThreadExchangeStreamCaptureMode")]),
+            cudaGraphAddDependencies: symbols.find("cudaGraphAddDependencies", [Adapted(c"cudaGraphAddDependencies_v2"), Straight(c"cudaGraphAddDependencies"), OnlyAdapted, OnlyAdapted]),
+            cudaGraphGetEdges: symbols.find("cudaGraphGetEdges", [Adapted(c"cudaGraphGetEdges_v2"), Straight(c"cudaGraphGetEdges"), OnlyAdapted, OnlyAdapted]),
+            cudaGraphNodeGetDependencies: symbols.find("cudaGraphNodeGetDependencies", [Adapted(c"cudaGraphNodeGetDependencies_v2"), Straight(c"cudaGraphNodeGetDependencies"), OnlyAdapted, OnlyAdapted]),
+            cudaGraphNodeGetDependentNodes: symbols.find("cudaGraphNodeGetDependentNodes", [Adapted(c"cudaGraphNodeGetDependentNodes_v2"), Straight(c"cudaGraphNodeGetDependentNodes"), OnlyAdapted, OnlyAdapted]),
+            cudaGraphRemoveDependencies: symbols.find("cudaGraphRemoveDependencies", [Adapted(c"cudaGraphRemoveDependencies_v2"), Straight(c"cudaGraphRemoveDependencies"), OnlyAdapted, OnlyAdapted]),
             cudaGraphClone: symbols.find("cudaGraphClone", [Straight(c"cudaGraphClone"), Straight(c"cudaGraphClone"), Adapted(c"hipGraphClone"), Adapted(c"hipGraphClone")]),
             cudaGraphCreate: symbols.find("cudaGraphCreate", [Straight(c"cudaGraphCreate"), Straight(c"cudaGraphCreate"), Straight(c"hipGraphCreate"), Straight(c"hipGraphCreate")]),
             cudaGraphDebugDotPrint: symbols.find("cudaGraphDebugDotPrint", [Straight(c"cudaGraphDebugDotPrint"), Straight(c"cudaGraphDebugDotPrint"), Straight(c"hipGraphDebugDotPrint"), Straight(c"hipGraphDebugDotPrint")]),
@@ -822,6 +834,11 @@ impl Twins {
     }
 
     #[inline]
+    pub unsafe fn cudaStreamAddCallback(&self, stream: cudaStream_t, callback: cudaStreamCallback_t, userData: *mut c_void, flags: c_uint) -> Result<(), Failure> {
+        self.check(self.cudaStreamAddCallback.ok_or(MISSING)?(stream, callback, userData, flags).0)
+    }
+
+    #[inline]
     pub unsafe fn cudaStreamCreate(&self, pStream: *mut cudaStream_t) -> Result<(), Failure> {
         self.check(self.cudaStreamCreate.ok_or(MISSING)?(pStream).0)
     }
@@ -1019,6 +1036,31 @@ impl Twins {
     #[inline]
     pub unsafe fn cudaThreadExchangeStreamCaptureMode(&self, mode: *mut raw::cudaStreamCaptureMode) -> Result<(), Failure> {
         self.check(self.cudaThreadExchangeStreamCaptureMode.ok_or(MISSING)?(mode).0)
+    }
+
+    #[inline]
+    pub unsafe fn cudaGraphAddDependencies(&self, graph: cudaGraph_t, from: *const cudaGraphNode_t, to: *const cudaGraphNode_t, edgeData: *const cudaGraphEdgeData, numDependencies: usize) -> Result<(), Failure> {
+        self.check(self.cudaGraphAddDependencies.ok_or(MISSING)?(graph, from, to, edgeData, numDependencies).0)
+    }
+
+    #[inline]
+    pub unsafe fn cudaGraphGetEdges(&self, graph: cudaGraph_t, from: *mut cudaGraphNode_t, to: *mut cudaGraphNode_t, edgeData: *mut cudaGraphEdgeData, numEdges: *mut usize) -> Result<(), Failure> {
+        self.check(self.cudaGraphGetEdges.ok_or(MISSING)?(graph, from, to, edgeData, numEdges).0)
+    }
+
+    #[inline]
+    pub unsafe fn cudaGraphNodeGetDependencies(&self, node: cudaGraphNode_t, pDependencies: *mut cudaGraphNode_t, edgeData: *mut cudaGraphEdgeData, pNumDependencies: *mut usize) -> Result<(), Failure> {
+        self.check(self.cudaGraphNodeGetDependencies.ok_or(MISSING)?(node, pDependencies, edgeData, pNumDependencies).0)
+    }
+
+    #[inline]
+    pub unsafe fn cudaGraphNodeGetDependentNodes(&self, node: cudaGraphNode_t, pDependentNodes: *mut cudaGraphNode_t, edgeData: *mut cudaGraphEdgeData, pNumDependentNodes: *mut usize) -> Result<(), Failure> {
+        self.check(self.cudaGraphNodeGetDependentNodes.ok_or(MISSING)?(node, pDependentNodes, edgeData, pNumDependentNodes).0)
+    }
+
+    #[inline]
+    pub unsafe fn cudaGraphRemoveDependencies(&self, graph: cudaGraph_t, from: *const cudaGraphNode_t, to: *const cudaGraphNode_t, edgeData: *const cudaGraphEdgeData, numDependencies: usize) -> Result<(), Failure> {
+        self.check(self.cudaGraphRemoveDependencies.ok_or(MISSING)?(graph, from, to, edgeData, numDependencies).0)
     }
 
     #[inline]

@@ -194,6 +194,7 @@ pub use gpu_infer_sys::cuda::v13::cudaStreamAttributeMemSyncDomain;
 pub use gpu_infer_sys::cuda::v13::cudaStreamAttributeMemSyncDomainMap;
 pub use gpu_infer_sys::cuda::v13::cudaStreamAttributePriority;
 pub use gpu_infer_sys::cuda::v13::cudaStreamAttributeSynchronizationPolicy;
+pub use gpu_infer_sys::cuda::v13::cudaStreamCallback_t;
 pub use gpu_infer_sys::cuda::v13::cudaStreamCaptureMode;
 pub use gpu_infer_sys::cuda::v13::cudaStreamCaptureStatus;
 pub use gpu_infer_sys::cuda::v13::cudaStreamDefault;

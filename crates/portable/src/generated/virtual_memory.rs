@@ -28,6 +28,12 @@ impl Api {
         self.driver_call("cuMemCreate", || self.backend.cuMemCreate(handle, size, prop, flags))
     }
 
+    /// [`cuMemExportToShareableHandle`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html#:~:text=cuMemExportToShareableHandle) in NVIDIA's manual.
+    #[inline]
+    pub unsafe fn cuMemExportToShareableHandle(&self, shareableHandle: *mut c_void, handle: CUmemGenericAllocationHandle, handleType: raw::CUmemAllocationHandleType, flags: c_ulonglong) -> Result<(), Error> {
+        self.driver_call("cuMemExportToShareableHandle", || self.backend.cuMemExportToShareableHandle(shareableHandle, handle, handleType, flags))
+    }
+
     /// [`cuMemGetAccess`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html#:~:text=cuMemGetAccess) in NVIDIA's manual.
     ///
     /// It can be refused: HIP's virtual memory is only on a device, and has no flags for RDMA or usage.
@@ -48,6 +54,12 @@ impl Api {
     #[inline]
     pub unsafe fn cuMemGetAllocationPropertiesFromHandle(&self, prop: *mut CUmemAllocationProp, handle: CUmemGenericAllocationHandle) -> Result<(), Error> {
         self.driver_call("cuMemGetAllocationPropertiesFromHandle", || self.backend.cuMemGetAllocationPropertiesFromHandle(prop, handle))
+    }
+
+    /// [`cuMemImportFromShareableHandle`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html#:~:text=cuMemImportFromShareableHandle) in NVIDIA's manual.
+    #[inline]
+    pub unsafe fn cuMemImportFromShareableHandle(&self, handle: *mut CUmemGenericAllocationHandle, osHandle: *mut c_void, shHandleType: raw::CUmemAllocationHandleType) -> Result<(), Error> {
+        self.driver_call("cuMemImportFromShareableHandle", || self.backend.cuMemImportFromShareableHandle(handle, osHandle, shHandleType))
     }
 
     /// [`cuMemMap`](https://docs.nvidia.com/cuda/cuda-driver-api/cuda_driver_api/group__CUDA__VA.html#:~:text=cuMemMap) in NVIDIA's manual.
@@ -99,6 +111,10 @@ pub trait VirtualMemory: Plain {
         Ok(self.driver(Needs::Context)?.cuMemCreate(handle, size, prop, flags)?)
     }
 
+    unsafe fn cuMemExportToShareableHandle(&self, shareableHandle: *mut c_void, handle: CUmemGenericAllocationHandle, handleType: raw::CUmemAllocationHandleType, flags: c_ulonglong) -> Result<(), Failure> {
+        Ok(self.driver(Needs::Context)?.cuMemExportToShareableHandle(shareableHandle, handle, handleType, flags)?)
+    }
+
     unsafe fn cuMemGetAccess(&self, flags: *mut c_ulonglong, location: *const CUmemLocation, ptr: CUdeviceptr) -> Result<(), Failure> {
         Ok(self.driver(Needs::Context)?.cuMemGetAccess(flags, location, ptr)?)
     }
@@ -109,6 +125,10 @@ pub trait VirtualMemory: Plain {
 
     unsafe fn cuMemGetAllocationPropertiesFromHandle(&self, prop: *mut CUmemAllocationProp, handle: CUmemGenericAllocationHandle) -> Result<(), Failure> {
         Ok(self.driver(Needs::Context)?.cuMemGetAllocationPropertiesFromHandle(prop, handle)?)
+    }
+
+    unsafe fn cuMemImportFromShareableHandle(&self, handle: *mut CUmemGenericAllocationHandle, osHandle: *mut c_void, shHandleType: raw::CUmemAllocationHandleType) -> Result<(), Failure> {
+        Ok(self.driver(Needs::Context)?.cuMemImportFromShareableHandle(handle, osHandle, shHandleType)?)
     }
 
     unsafe fn cuMemMap(&self, ptr: CUdeviceptr, size: usize, offset: usize, handle: CUmemGenericAllocationHandle, flags: c_ulonglong) -> Result<(), Failure> {

@@ -5,7 +5,6 @@ use super::capture::is_capturing;
 use super::chores::postpone;
 use super::devices::{on_any_device, on_device};
 use super::events::{is_complete, new_event_in};
-use super::memory::device_of_memory;
 use super::seams::allocation_at;
 use super::shape::Shape;
 use super::streams::device_of_stream;
@@ -14,7 +13,7 @@ use super::waits::wait_outside_a_capture;
 use super::{Hip, Key, handle, is_before, key, locked, restated};
 use crate::arguments::{give, written};
 use crate::failure::Outcome;
-use crate::generated::{Executables, Nodes};
+use crate::generated::Executables;
 use crate::raw::{
     cudaError as Status, cudaGraphInstantiateFlags as Flags, cudaGraphNodeType as NodeType,
 };
@@ -29,7 +28,7 @@ const AUTO_FREE: c_ulonglong = Flags::cudaGraphInstantiateFlagAutoFreeOnLaunch.0
 #[derive(Clone)]
 pub struct Executable {
     flags: c_ulonglong,
-    /// That of its kernels, or on HIP 7 of its memsets.
+    /// That of its kernels.
     pub device: Option<c_int>,
     pub shape: Arc<Shape>,
     pub form: Form,
@@ -77,13 +76,6 @@ unsafe fn others_hold_memory(hip: &Hip, known: &Executable, device: c_int) -> Ou
     Ok(used > known.last_launch.and(known.keeps).unwrap_or(0))
 }
 
-/// HIP 7 prepares a memset for its memory's device, and faults if that is not the graph's.
-unsafe fn device_of_a_memset(hip: &Hip, shape: &Shape) -> Option<c_int> {
-    let node =
-        *shape.all(NodeType::cudaGraphNodeTypeMemset).first().filter(|_| !is_before(hip, 7, 0))?;
-    device_of_memory(hip, written(|out| hip.cudaGraphMemsetNodeGetParams(node, out)).ok()?.dst)
-}
-
 unsafe fn mark_launch(
     hip: &Hip,
     executable: cudaGraphExec_t,
@@ -122,7 +114,7 @@ impl Executables for Hip {
         let shape = Arc::new(Shape::of(self, graph)?);
         let executable = Executable {
             flags: flags & !c_ulonglong::from(Flags::cudaGraphInstantiateFlagUpload.0),
-            device: shape.device(self)?.or_else(|| device_of_a_memset(self, &shape)),
+            device: shape.device(self)?,
             form: Form::for_graph(self, &shape)?,
             keeps: bytes_kept(self, &shape)?,
             host_calls: Some(host_calls(self, &shape)?),

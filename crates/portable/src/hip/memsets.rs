@@ -3,6 +3,7 @@
 use super::capture::is_capturing;
 use super::copies::{await_null_stream, is_empty};
 use super::memory::type_of;
+use super::open_captures::on_the_captures_device;
 use super::seams::{across_mappings, allocation_at, row, rows_cross_a_seam};
 use super::{Hip, is_before};
 use crate::failure::Outcome;
@@ -56,7 +57,9 @@ impl Memsets for Hip {
             return Ok(());
         }
         across_mappings(self, [to; 2], size, |at, size| {
-            self.twins.cudaMemsetAsync(to.wrapping_byte_add(at), value, size, stream)
+            on_the_captures_device(self, stream, || {
+                self.twins.cudaMemsetAsync(to.wrapping_byte_add(at), value, size, stream)
+            })
         })
     }
 
@@ -82,7 +85,9 @@ impl Memsets for Hip {
         if is_before(self, 6, 2) && is_capturing(self, stream)? {
             return Err(refusals::CAPTURED_ROWS);
         }
-        self.twins.cudaMemset2DAsync(to, pitch, value, width, height, stream)
+        on_the_captures_device(self, stream, || {
+            self.twins.cudaMemset2DAsync(to, pitch, value, width, height, stream)
+        })
     }
 
     /// HIP 6 captures the slices as if they lay back to back.
@@ -97,7 +102,9 @@ impl Memsets for Hip {
             || is_on_the_host(self, to.ptr)
             || (is_before(self, 7, 0) && is_capturing(self, stream)?))
         {
-            return self.twins.cudaMemset3DAsync(to, value, extent, stream);
+            return on_the_captures_device(self, stream, || {
+                self.twins.cudaMemset3DAsync(to, value, extent, stream)
+            });
         }
         let set = |slice| {
             self.cudaMemset2DAsync(

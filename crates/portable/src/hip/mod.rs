@@ -14,6 +14,7 @@ mod contexts;
 mod copies;
 mod copy_nodes;
 mod devices;
+mod edges;
 mod events;
 mod executables;
 mod frees;

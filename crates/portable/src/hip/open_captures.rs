@@ -1,8 +1,9 @@
 //! The captures that these adapters have met. HIP cannot list its captures, but it confirms each one.
 
 use super::capture::Position;
+use super::devices::on_any_device;
 use super::streams::device_of_stream;
-use super::{Hip, Key, asked, handle, key, locked};
+use super::{Hip, Key, asked, handle, is_before, key, locked};
 use crate::arguments::written;
 use crate::failure::Outcome;
 use crate::generated::Capture;
@@ -65,6 +66,21 @@ pub unsafe fn destroy_event(hip: &Hip, event: cudaEvent_t) -> Outcome {
 
 pub fn device_of_capture(hip: &Hip, id: c_ulonglong) -> Option<c_int> {
     locked(&hip.captures).iter().find(|seen| seen.id == id).map(|seen| seen.device)
+}
+
+/// HIP 7 gives a captured memset to the current device, and can crash if that is not the graph's.
+pub unsafe fn on_the_captures_device(
+    hip: &Hip,
+    stream: cudaStream_t,
+    work: impl FnOnce() -> Outcome,
+) -> Outcome {
+    if locked(&hip.captures).is_empty() || is_before(hip, 7, 0) {
+        return work();
+    }
+    let capture = asked(hip, || capture_of(hip, stream))
+        .ok()
+        .filter(|(state, _)| *state == State::cudaStreamCaptureStatusActive);
+    on_any_device(hip, capture.and_then(|(_, id)| device_of_capture(hip, id)), work)
 }
 
 /// Whether one is known to be open that fits, by its device and by whether its stream is blocking.

@@ -41,6 +41,8 @@ fn properties(hip: &Hip, device: c_int) -> Outcome<cudaDeviceProp> {
         // HIP 6 counts the largest blocks, and CUDA the smallest.
         ours.maxBlocksPerMultiProcessor = ours.maxThreadsPerMultiProcessor / ours.warpSize.max(1);
     }
+    // Kernels see warps of 32 lanes, also where a wave has 64.
+    ours.warpSize = 32;
     // All versions: of these two, only the attribute is right.
     let attribute = |which| native_attribute(hip, which, device).ok();
     let shared = attribute(NativeAttribute::hipDeviceAttributeMaxSharedMemoryPerMultiprocessor);
@@ -86,6 +88,7 @@ fn mended_property(which: Attribute) -> Option<fn(&cudaDeviceProp) -> c_int> {
         cudaDevAttrMaxBlocksPerMultiprocessor maxBlocksPerMultiProcessor
         cudaDevAttrMaxSharedMemoryPerBlockOptin sharedMemPerBlockOptin
         cudaDevAttrUnifiedAddressing unifiedAddressing
+        cudaDevAttrWarpSize warpSize
     }
 }
 

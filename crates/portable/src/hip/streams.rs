@@ -1,17 +1,19 @@
 //! Streams.
 
 use super::Hip;
+use super::capture::is_capturing;
 use super::devices::current_device;
 use super::properties::gfx_name;
 use crate::arguments::give;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, INVALID, Outcome};
 use crate::generated::Streams;
 use crate::generated::twins::Twins;
 use crate::plain::Plain;
 use crate::raw::cudaError as Status;
-use crate::{cudaStream_t, cudaStreamDefault, cudaStreamLegacy};
+use crate::{cudaStream_t, cudaStreamCallback_t, cudaStreamDefault, cudaStreamLegacy};
+use gpu_infer_sys::hip::{hipStream_t, raw::hipError_t};
 use std::cell::Cell;
-use std::ffi::{c_int, c_uint};
+use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::null_mut;
 
 impl Plain for Hip {
@@ -45,7 +47,36 @@ pub fn device_of_stream(hip: &Hip, stream: cudaStream_t) -> Outcome<c_int> {
     }
 }
 
+/// A program's callback, with its data.
+struct Callback(unsafe extern "C" fn(cudaStream_t, Status, *mut c_void), *mut c_void);
+
+unsafe extern "C" fn call_back(stream: hipStream_t, status: hipError_t, data: *mut c_void) {
+    let Callback(function, data) = *Box::from_raw(data.cast());
+    function(stream.cast(), Failure::Hip(status.0).code(), data);
+}
+
 impl Streams for Hip {
+    /// The callback gets CUDA's status. In a capture HIP would call it at once, where CUDA fails.
+    unsafe fn cudaStreamAddCallback(
+        &self,
+        stream: cudaStream_t,
+        function: cudaStreamCallback_t,
+        data: *mut c_void,
+        flags: c_uint,
+    ) -> Outcome {
+        if is_capturing(self, stream)? {
+            return Err(Failure::Adapter(Status::cudaErrorStreamCaptureUnsupported));
+        }
+        let callback = Box::into_raw(Box::new(Callback(function.ok_or(INVALID)?, data)));
+        let added = self.natives.hipStreamAddCallback(
+            stream.cast(),
+            Some(call_back),
+            callback.cast(),
+            flags,
+        );
+        added.inspect_err(|_| drop(Box::from_raw(callback)))
+    }
+
     /// All versions refuse the null stream.
     unsafe fn cudaStreamGetFlags(&self, stream: cudaStream_t, out: *mut c_uint) -> Outcome {
         if stream.is_null() {

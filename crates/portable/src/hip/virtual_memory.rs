@@ -170,6 +170,39 @@ impl VirtualMemory for Hip {
         )
     }
 
+    unsafe fn cuMemExportToShareableHandle(
+        &self,
+        out: *mut c_void,
+        allocation: Handle,
+        kind: raw::CUmemAllocationHandleType,
+        flags: c_ulonglong,
+    ) -> Outcome {
+        needed(out)?;
+        self.natives.hipMemExportToShareableHandle(
+            out,
+            pointer(allocation),
+            native_handle_type(self, kind)?,
+            flags,
+        )
+    }
+
+    /// Before 7.1 HIP takes the address of a file's descriptor, where CUDA takes the descriptor.
+    unsafe fn cuMemImportFromShareableHandle(
+        &self,
+        out: *mut Handle,
+        shared: *mut c_void,
+        kind: raw::CUmemAllocationHandleType,
+    ) -> Outcome {
+        let mut descriptor = key(shared) as std::ffi::c_int;
+        let shared =
+            if cfg!(unix) && is_before(self, 7, 1) { (&raw mut descriptor).cast() } else { shared };
+        self.natives.hipMemImportFromShareableHandle(
+            out.cast(),
+            shared,
+            native_handle_type(self, kind)?,
+        )
+    }
+
     unsafe fn cuMemRelease(&self, allocation: Handle) -> Outcome {
         let mut retained = locked(&self.retained);
         let own = retained.get_mut(&allocation).and_then(Vec::pop);

@@ -32,6 +32,6 @@ fn the_suite_passes_on_the_fakes_of_cuda() {
 fn the_suite_passes_on_the_hip_library() {
     let mut suite = clean("timeout");
     suite.arg("300").args(pretend::with_hip_6()).arg(std::env::current_exe().unwrap());
-    suite.args(["--ignored", "--skip", "conformance", "runtime::", "hip::", "engine::"]);
-    assert_mentions(run(&mut suite).success(), &["ok. 8 passed"]);
+    suite.args(["--ignored", "--skip", "conformance", "runtime::", "hip::"]);
+    assert_mentions(run(&mut suite).success(), &["ok. 7 passed"]);
 }

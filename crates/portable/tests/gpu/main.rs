@@ -31,7 +31,6 @@ mod support;
 mod conformance;
 mod cutensor_mg;
 mod driver;
-mod engine;
 #[cfg(target_os = "linux")]
 mod fakes;
 mod hip;

@@ -40,7 +40,7 @@ fn properties_from_both_ends_agree_with_the_attributes_on_a_gpu() {
     let name = CStr::from_bytes_until_nul(&name).unwrap().to_str().unwrap();
     println!("{name}, through {} {}", gpu().runtime(), gpu().version());
     assert!(name.len() > 2 && properties.totalGlobalMem > 1 << 28);
-    assert!([32, 64].contains(&properties.warpSize) && properties.maxThreadsPerBlock == 1024);
+    assert!(properties.warpSize == 32 && properties.maxThreadsPerBlock == 1024);
     for (field, same) in [
         (properties.warpSize, cudaDevAttrWarpSize),
         (properties.major, cudaDevAttrComputeCapabilityMajor),

@@ -1,11 +1,18 @@
 //! The real compilers through `Compiler`, which needs no device.
 
 use crate::support::*;
-use gpu_infer_portable::{Api, Compiler, Runtime};
+use gpu_infer_portable::{Api, CompileError, Compiler, Runtime};
 
-#[path = "../../examples/engine/compile.rs"]
-#[allow(dead_code)]
-mod compile;
+/// The language model's kernels, with any sizes.
+fn kernels(compiler: &Compiler, architecture: &str) -> Result<Vec<u8>, CompileError> {
+    let sizes = "ROWS LAYERS WIDTH HEADS KEY_HEADS HEAD VOCABULARY EPSILON ROTARY_BASE".split(' ');
+    let macros: String = sizes.map(|size| format!("#define {size} 64\n")).collect();
+    compiler.compile(
+        &(macros + include_str!("../../../../examples/llm/src/kernels.cu")),
+        architecture,
+        &["-DWeight=__nv_bfloat16"],
+    )
+}
 
 fn compiler_of(runtime: Runtime) -> &'static Compiler {
     // SAFETY: they are the vendors' libraries.
@@ -26,7 +33,7 @@ fn wheels() -> Scratch {
 
 #[test]
 #[ignore = "needs the pinned SDKs"]
-fn both_majors_of_nvrtc_compile_the_engines_kernels_with_their_own_headers() {
+fn both_majors_of_nvrtc_compile_the_models_kernels_with_their_own_headers() {
     isolated(120, || {
         let _tree = wheels();
         for (runtime, major, folder) in
@@ -36,14 +43,13 @@ fn both_majors_of_nvrtc_compile_the_engines_kernels_with_their_own_headers() {
             assert_eq!(compiler.version().major, major);
             assert_mentions(compiler.options("sm_90")[1].to_str().unwrap(), &[folder]);
             for architecture in ["sm_80", "sm_90a"] {
-                let built = compile::build(compiler, compile::SOURCE, architecture).unwrap();
-                assert!(
-                    built.image.starts_with(b"\x7fELF")
-                        && built.names[0].to_bytes().starts_with(b"_Z5store")
-                );
+                assert!(kernels(compiler, architecture).unwrap().starts_with(b"\x7fELF"));
             }
-            let both = format!("#include <cuda_bf16.h>\n{}", compile::SOURCE.to_str().unwrap());
-            compile::build(compiler, &std::ffi::CString::new(both).unwrap(), "sm_90").unwrap();
+            assert_mentions(
+                String::from_utf8(kernels(compiler, "compute_80").unwrap()).unwrap(),
+                &[".entry attend"],
+            );
+            assert_no_empty_image(compiler);
         }
     });
 }
@@ -58,22 +64,36 @@ fn with_no_headers_the_error_says_what_to_install() {
             tree.copy("a/b/c/libcudart.so.13", &library("CUDA_13")),
         );
         set_variable("GPU_INFER_SYS_NVRTC_LIB", library("NVRTC"));
-        let error =
-            compile::build(compiler_of(Runtime::Cuda13), compile::SOURCE, "sm_90").err().unwrap();
-        assert_mentions(error, &["cuda_fp16.h", "Install the CUDA 13 toolkit"]);
+        let error = kernels(compiler_of(Runtime::Cuda13), "sm_90").err().unwrap();
+        assert_mentions(error, &["cuda_bf16.h", "Install the CUDA 13 toolkit"]);
     });
 }
 
 #[test]
 #[ignore = "needs the pinned SDKs, and conda for HIP"]
-fn the_hip_librarys_compiler_needs_headers_only_for_bfloat16_and_refuses_nvidias_targets() {
+fn the_hip_librarys_compiler_needs_no_headers_and_refuses_nvidias_targets() {
     isolated(60, || {
         set_variable("CONDA_PREFIX", sdk("hip-6"));
         let compiler = compiler_of(Runtime::Hip6);
-        compile::build(compiler, compile::SOURCE, "gfx90a").unwrap();
-        let error = compile::build(compiler, c"#include <cuda_bf16.h>", "gfx90a").err().unwrap();
+        kernels(compiler, "gfx90a").unwrap();
+        compiler.compile("#include <cuda_fp8.h>", "gfx90a", &["-Werror"]).unwrap();
+        let error = compiler.compile("#include <hip/hip_bf16.h>", "gfx90a", &[]).unwrap_err();
         assert_mentions(error, &["hip_bf16.h", "Install ROCm's hip-dev"]);
-        let error = compile::build(compiler, compile::SOURCE, "sm_90").err().unwrap();
+        let error = kernels(compiler, "sm_90").err().unwrap();
         assert_mentions(error, &["no twin for the option \"--gpu-architecture=sm_90\""]);
     });
+}
+
+fn assert_no_empty_image(compiler: &Compiler) {
+    use std::ptr::{null, null_mut};
+    let mut program = null_mut();
+    // SAFETY: the arguments are as the manual asks.
+    unsafe {
+        compiler.nvrtcCreateProgram(&mut program, c"".as_ptr(), null(), 0, null(), null()).unwrap();
+        compiler.nvrtcCompileProgram(program, 1, &c"-arch=compute_80".as_ptr()).unwrap();
+        assert_mentions(
+            compiler.nvrtcGetCUBINSize(program, &mut 0).unwrap_err(),
+            &["use nvrtcGetPTX"],
+        );
+    }
 }

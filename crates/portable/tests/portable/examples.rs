@@ -65,7 +65,6 @@ fn assert_all_run(wrapper: Vec<String>) {
         ("safe_layer", "4096 bytes came back"),
         ("locate_pointer", "cudaMalloc: Triton memory type GPU, id 0"),
         ("vector_add", "All 1000 sums are right"),
-        ("engine", "steps are right"),
     ] {
         let mut example = clean("timeout");
         example.arg("120").args(&wrapper).arg(examples().join(name));

@@ -2,18 +2,6 @@
 
 #![cfg(target_os = "linux")]
 
-#[cfg(feature = "triton")]
-#[path = "../../../../tests/triton/repository.rs"]
-#[allow(dead_code)]
-mod repository;
-#[cfg(feature = "triton")]
-#[path = "../../../../examples/embed/server/mod.rs"]
-#[allow(dead_code)]
-mod server;
-#[cfg(feature = "triton")]
-#[path = "../../../../tests/triton/stock.rs"]
-#[allow(dead_code)]
-mod stock;
 #[path = "../../../../tests/support/mod.rs"]
 mod support;
 
@@ -21,8 +9,6 @@ mod adapters;
 mod choosing;
 mod compiler;
 mod examples;
-#[cfg(feature = "triton")]
-mod gpu_backend;
 mod harness;
 mod mixed_hosts;
 mod old_cuda;

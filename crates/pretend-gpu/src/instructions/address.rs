@@ -155,6 +155,12 @@ fn last_offset(places: &Places) -> u64 {
 }
 
 fn in_shared(wave: &mut Wave, offset: u32, size: u64) -> Result<u64, Fault> {
+    thread_local!(static ZEROES: std::cell::Cell<[u32; 4]> = const { std::cell::Cell::new([0; 4]) });
+    // rocBLAS reads from here on purpose, since the hardware gives zeroes beyond shared memory.
+    if offset == 0xf0_0000 {
+        ZEROES.set([0; 4]);
+        return Ok(ZEROES.with(|zeroes| zeroes.as_ptr() as u64));
+    }
     let room = wave.shared.len() as u64;
     if u64::from(offset) + size > room {
         return Err(format!(

@@ -3,6 +3,8 @@
 use super::*;
 
 cases! {
+    one_device an_image_is_picked_among_those_built_ahead_of_time;
+    only_pretend amds_options_pass_and_nvidias_own_code_says_why_it_fails;
     one_device templates_of_half_precision_compile_and_are_found_by_their_lowered_names;
     one_device common_options_have_their_effect;
     one_device a_mistake_has_its_log_and_an_unknown_option_its_name;
@@ -85,11 +87,48 @@ unsafe fn a_mistake_has_its_log_and_an_unknown_option_its_name() -> Outcome {
         c"NVRTC_ERROR_COMPILATION"
     );
 
-    let error = build(program(c"", &[])?, &[c"--no-such-option"]).unwrap_err();
+    let refused = program(c"", &[])?;
+    let error = build(refused, &[c"--no-such-option"]).unwrap_err();
+    compiler.nvrtcGetProgramLogSize(refused, &mut size)?;
+    assert!(size > "--no-such-option".len());
     assert_eq!(error.code(), raw::nvrtcResult::NVRTC_ERROR_INVALID_OPTION);
     assert_mentions(error, &["--no-such-option"]);
     let mut major = 0;
     compiler.nvrtcVersion(&mut major, &mut 0)?;
     assert_eq!(major, get!(cudaRuntimeGetVersion())? / 1000);
+    Ok(())
+}
+
+unsafe fn an_image_is_picked_among_those_built_ahead_of_time() -> Outcome {
+    let own = gpu().architecture(0)?;
+    let built = ["gfx803", "compute_75", own.split(':').next().unwrap()];
+    let picked = built[gpu().pick_architecture(0, &built)?.unwrap()];
+    assert_eq!(picked, built[2]);
+    let source = "extern \"C\" __global__ void k(int *x) { *x = 6; }";
+    let library =
+        library_of(Compiler::for_architecture(picked)?.compile(source, picked, &[])?.leak())?;
+    let memory = page()?;
+    Kernel(get!(cudaLibraryGetKernel(library, c"k".as_ptr()))?).on(memory, [1; 3], [1; 3], 0)?;
+    assert_eq!(number(memory)?, 6);
+    Ok(())
+}
+
+unsafe fn amds_options_pass_and_nvidias_own_code_says_why_it_fails() -> Outcome {
+    let compile =
+        |source, options: &[&str]| gpu().compiler().unwrap().compile(source, "gfx90a", options);
+    let adds = "__global__ void k(float *x) { atomicAdd(x, 1.f); }";
+    assert_ne!(
+        compile(adds, &["-O3", "-munsafe-fp-atomics", "--maxrregcount=64"])?,
+        compile(adds, &["-O0"])?
+    );
+    compile("static_assert(__CUDA_ARCH__ == 750);", &["-D__CUDA_ARCH__=750", "-Werror"])?;
+    compile("#ifdef __CUDA_ARCH__\n#error\n#endif", &["-U", "__CUDA_ARCH__"])?;
+
+    assert_mentions(compile(adds, &["-mno-such-feature"]).unwrap_err(), &["-mno-such-feature"]);
+    assert_mentions(compile("#include <mma.h>", &[]).unwrap_err(), &["tensor cores"]);
+    for body in [r#"asm("ex2.approx.f32 %0, %0;" : "+f"(*x));"#, r#"asm volatile("membar.gl;");"#] {
+        let source = format!("__global__ void k(float *x) {{ {body} }}").leak();
+        assert_mentions(compile(source, &[]).unwrap_err(), &["Inline PTX"]);
+    }
     Ok(())
 }

@@ -89,3 +89,20 @@ unsafe fn the_last_error_is_each_threads_own_and_not_ready_is_none() -> Outcome 
     thread::spawn(|| gpu().cudaSetDevice(99)).join().unwrap().unwrap_err();
     Ok(gpu().cudaGetLastError()?)
 }
+
+#[cfg(all(feature = "blas", feature = "collectives"))]
+#[test]
+#[ignore = "needs the pinned SDKs, and conda for HIP"]
+fn an_absent_library_says_what_to_install_and_harms_nothing_on_the_hip_library() {
+    isolated_with(on_hip_6, SECONDS, || unsafe {
+        assert_mentions(
+            crate::gpu().blas().unwrap_err(),
+            &["Install ROCm 7", "GPU_INFER_SYS_HIPBLAS_LIB"],
+        );
+        assert_mentions(
+            crate::gpu().collectives().unwrap_err(),
+            &["rccl of ROCm 6", "GPU_INFER_SYS_RCCL_LIB"],
+        );
+        assert_eq!(number(page_with(7).unwrap()).unwrap(), 7);
+    });
+}

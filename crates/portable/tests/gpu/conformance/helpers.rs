@@ -155,3 +155,16 @@ pub unsafe fn is_captured_or_fails(
 pub unsafe extern "C" fn append_2_on_host(number: Pointer) {
     *number.cast::<i32>() = *number.cast::<i32>() * 10 + 2;
 }
+
+/// A copy in the current device's memory.
+pub unsafe fn upload<T>(values: &[T]) -> Outcome<Pointer> {
+    let memory = get!(cudaMalloc(size_of_val(values)))?;
+    gpu().cudaMemcpy(memory, values.as_ptr().cast(), size_of_val(values), ANY_KIND)?;
+    Ok(gpu().cudaDeviceSynchronize().map(|()| memory)?)
+}
+
+pub unsafe fn download<T: Copy + Default>(memory: Pointer, count: usize) -> Outcome<Vec<T>> {
+    let mut values = vec![T::default(); count];
+    gpu().cudaMemcpy(values.as_mut_ptr().cast(), memory, size_of_val(&values[..]), ANY_KIND)?;
+    Ok(values)
+}

@@ -51,6 +51,27 @@ macro_rules! cases {
     )*};
 }
 
+/// For cases that need a vendor's library, of which HIP 6 has none here.
+macro_rules! library_cases {
+    ($($devices:ident $name:ident;)*) => {$(
+        mod $name {
+            use super::*;
+
+            fn run() {
+                judge(unsafe { $name() }, &[]);
+            }
+
+            #[test]
+            #[ignore = "needs what scripts/test-hip-7 fetches"]
+            fn with_debians_hip_7() {
+                isolated_with(on_hip_7, 3 * SECONDS, || run());
+            }
+
+            $devices!();
+        }
+    )*};
+}
+
 macro_rules! one_device {
     () => {
         #[test]
@@ -79,12 +100,17 @@ macro_rules! only_pretend {
 #[macro_use]
 mod company;
 
+#[cfg(feature = "blas")]
+mod blas;
 mod branches;
 mod capture;
 mod capture_borders;
+#[cfg(feature = "collectives")]
+mod collectives;
 mod compiler;
 mod devices;
 mod driver;
+mod edges;
 mod endurance;
 mod errors;
 #[rustfmt::skip]
@@ -93,7 +119,9 @@ mod graph_memory;
 mod graphs;
 mod helpers;
 mod hips_own_faults;
+mod idioms;
 mod kernels;
+mod language_model;
 mod memory;
 mod neighbours;
 mod nodes;
@@ -101,6 +129,7 @@ mod other_code;
 mod pitfalls;
 mod pools;
 mod random;
+mod sharing;
 mod streams;
 mod test_kernels;
 mod threads;
@@ -175,5 +204,5 @@ fn judge(outcome: Outcome, refusing: &[Runtime]) {
 /// On a real host, the variables that steer the search are wanted.
 fn with_this_environment() -> Vec<String> {
     let variables = std::env::vars().map(|(name, value)| format!("{name}={value}"));
-    ["env".to_owned()].into_iter().chain(variables).collect()
+    ["env".to_owned(), "NCCL_SOCKET_IFNAME=lo".to_owned()].into_iter().chain(variables).collect()
 }

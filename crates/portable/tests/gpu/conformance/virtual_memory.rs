@@ -13,7 +13,7 @@ cases! {
     one_device a_wrong_range_or_too_much_is_an_error_that_harms_nothing;
 }
 
-fn on_device_0() -> CUmemAllocationProp {
+pub fn on_device_0() -> CUmemAllocationProp {
     let mut properties = CUmemAllocationProp {
         type_: CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED.into(),
         ..Default::default()
@@ -22,7 +22,7 @@ fn on_device_0() -> CUmemAllocationProp {
     properties
 }
 
-unsafe fn granularity() -> Result<usize, Error> {
+pub unsafe fn granularity() -> Result<usize, Error> {
     get!(cuMemGetAllocationGranularity(
         &on_device_0(),
         CUmemAllocationGranularity_flags::CU_MEM_ALLOC_GRANULARITY_MINIMUM.into()
@@ -37,7 +37,7 @@ unsafe fn map(start: CUdeviceptr, size: usize) -> Outcome<CUmemGenericAllocation
     Ok(handle)
 }
 
-fn read_and_write() -> CUmemAccessDesc {
+pub fn read_and_write() -> CUmemAccessDesc {
     CUmemAccessDesc {
         location: on_device_0().location,
         flags: raw::CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READWRITE,

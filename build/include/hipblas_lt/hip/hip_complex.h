@@ -1,0 +1,1 @@
+/* hipBLASLt includes it, and takes nothing from it. */

@@ -1,0 +1,2 @@
+/* As C++, the real header needs a C++ library to be installed. */
+#include <stddef.h>

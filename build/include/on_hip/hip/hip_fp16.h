@@ -1,0 +1,1 @@
+/* RCCL includes it, and takes nothing from it. */
