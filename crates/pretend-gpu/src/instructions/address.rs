@@ -93,7 +93,7 @@ impl Address {
             }
             Space::Buffer => {
                 for lane in lanes_of(exec) {
-                    places[lane] = self.in_buffer(wave, lane, places[lane] as u32, size)?;
+                    places[lane] = self.in_buffer(wave, lane, places[lane], size)?;
                 }
             }
         }
@@ -117,7 +117,7 @@ impl Address {
         &self,
         wave: &mut Wave,
         lane: usize,
-        offset: u32,
+        offset: u64,
         size: u64,
     ) -> Result<u64, Fault> {
         let first = self.base.unwrap_or_default();
@@ -126,9 +126,10 @@ impl Address {
         if wave.s[first + 3] >> 23 & 1 == 1 {
             // Scratch, where a scalar offset counts the bytes of all lanes.
             let frame = (start as u32).wrapping_add(scalar_offset) / LANES as u32;
-            return in_scratch(wave, lane, frame.wrapping_add(offset), size);
+            return in_scratch(wave, lane, frame.wrapping_add(offset as u32), size);
         }
-        let offset = u64::from(offset) + u64::from(scalar_offset);
+        // It does not wrap round: a lane that is to do nothing has the offset -1.
+        let offset = offset + u64::from(scalar_offset);
         if offset + size > records.into() {
             return Ok(0);
         }
@@ -155,11 +156,9 @@ fn last_offset(places: &Places) -> u64 {
 }
 
 fn in_shared(wave: &mut Wave, offset: u32, size: u64) -> Result<u64, Fault> {
-    thread_local!(static ZEROES: std::cell::Cell<[u32; 4]> = const { std::cell::Cell::new([0; 4]) });
     // rocBLAS reads from here on purpose, since the hardware gives zeroes beyond shared memory.
     if offset == 0xf0_0000 {
-        ZEROES.set([0; 4]);
-        return Ok(ZEROES.with(|zeroes| zeroes.as_ptr() as u64));
+        return Ok(0);
     }
     let room = wave.shared.len() as u64;
     if u64::from(offset) + size > room {
