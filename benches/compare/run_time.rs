@@ -4,7 +4,6 @@ use crate::pairs::{Pairs, Target};
 use crate::support::{
     PROJECT, Scratch, cargo, clean, headers, library, pretend, run, sdk, work_folder,
 };
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

@@ -66,19 +66,19 @@ sdks_from() {
     scripts/sdks.lock | uniq
 }
 
-# Each binding with its headers: all, or with `pinned` those that do not come from Debian's moving packages.
+# Each binding with its headers: `all`, or with `pinned` those that do not come from Debian's moving packages.
 include_rows() {
-  awk -v only="${1:-}" '$2 == "include" && !(only == "pinned" && /debian-hip-7/)' scripts/sdks.lock
+  awk -v only="$1" '$2 == "include" && !(only == "pinned" && /debian-hip-7/)' scripts/sdks.lock
 }
 
 # The features of those bindings, separated by commas.
 binding_features() {
-  include_rows "${1:-}" | cut -d' ' -f1 | tr 'A-Z_' 'a-z-' | paste -sd,
+  include_rows "$1" | cut -d' ' -f1 | tr 'A-Z_' 'a-z-' | paste -sd,
 }
 
 # Those, and the features of the crates above the root.
 all_features() {
-  echo "$(binding_features),gpu-infer-portable/triton,gpu-infer-portable/blas,gpu-infer-portable/collectives"
+  echo "$(binding_features all),gpu-infer-portable/triton,gpu-infer-portable/blas,gpu-infer-portable/collectives"
 }
 
 target_dir() {
@@ -98,7 +98,7 @@ run_demo() (
   GPU_INFER_SYS_TRITON_LIB=$2 timeout 300 "${@:3}" "$1/embed" "$root"
 )
 
-# Points the build at the headers that src/bundled is generated from: the pinned ones, or `all`.
+# Points the build at the headers that src/bundled is generated from: `pinned` or `all`.
 use_pinned_headers() {
   local key paths path folders
   while read -r key _ paths; do
@@ -108,6 +108,6 @@ use_pinned_headers() {
       folders+="${folders:+:}$SDKS/$path"
     done
     export "GPU_INFER_SYS_${key}_INCLUDE=$folders"
-  done < <(include_rows "${1:-pinned}")
+  done < <(include_rows "$1")
   export GPU_INFER_SYS_BINDINGS=headers
 }
