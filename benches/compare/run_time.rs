@@ -32,7 +32,11 @@ pub fn on_pretend_devices() -> impl Fn() -> Command {
     let folder = Scratch::new();
     let command = move || {
         let mut command = clean("timeout");
-        command.arg("1200").args(pretend::with_hip_6()).args(["env", "-u", "MALLOC_PERTURB_"]);
+        command.env("PRETEND_GPU_CPU", "x86-64").arg("1200").args(pretend::with_hip_6()).args([
+            "env",
+            "-u",
+            "MALLOC_PERTURB_",
+        ]);
         command.current_dir(folder.root());
         command
     };

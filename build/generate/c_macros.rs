@@ -14,6 +14,8 @@ pub enum Macro {
     Unsigned(u32),
     /// Another name for a function, a type or an enumerator.
     Alias(String),
+    /// `(A | B)`, which bindgen drops if one of them is defined later.
+    Union(Vec<String>),
     /// `NVML_STRUCT_VERSION(Memory, 2)`, with those arguments.
     StructVersion(String, String),
     /// `{ sizeof(T), … }`, with the tokens of each value.
@@ -38,6 +40,18 @@ pub fn recognise(tokens: &mut Vec<Token>) -> Option<Macro> {
         }
         ["NVML_STRUCT_VERSION", "(", name, ",", number, ")"] => {
             return Some(Macro::StructVersion(name.to_owned(), number.to_owned()));
+        }
+        ["(", ref parts @ .., ")"]
+            if parts.contains(&"|")
+                && (1..=parts.len()).all(|at| words[at] == "|" || is_identifier(at)) =>
+        {
+            return Some(Macro::Union(
+                parts.iter().step_by(2).map(|&part| part.to_owned()).collect(),
+            ));
+        }
+        // C makes a number unsigned if no signed type holds it.
+        [number] if number.eq_ignore_ascii_case("0xffffffffffffffff") => {
+            return Some(Macro::Unsigned(64));
         }
         ["{", ref values @ .., "}"] => {
             let mut depth = 0;
@@ -125,12 +139,19 @@ pub fn declare_aliases(api: &mut Api, macros: &[&(String, Macro)], rules: &Rules
     declared.extend(functions.keys().cloned());
     declared.extend(api.constants.iter().map(|constant| constant.name.clone()));
     for (name, found) in macros {
+        if let Some((ty, value)) =
+            of_constants(api, found).filter(|_| declared.insert(name.clone()))
+        {
+            api.constants.push(Constant { name: name.clone(), comment: String::new(), ty, value });
+        }
         let Macro::Alias(target) = found else { continue };
         if !declared.insert(name.clone()) {
             continue;
         }
         if let Some(&index) = functions.get(target) {
-            if rules.keeps_symbol_names {
+            // Any other macro is a former name of the function.
+            let picks_a_version = target.starts_with(name) || target.replace("_v2", "") == *name;
+            if rules.keeps_symbol_names || !picks_a_version {
                 api.functions.push(Function { name: name.clone(), ..api.functions[index].clone() });
             } else {
                 api.functions[index].name.clone_from(name);
@@ -152,6 +173,24 @@ pub fn enumerator(api: &Api, name: &str) -> Option<(Type, Value)> {
         let found = item.enumerators.iter().find(|enumerator| enumerator.name == name)?;
         Some((Type::named(&item.name), Value::Integer(found.value)))
     })
+}
+
+/// The value of a macro that only names or unites other constants.
+fn of_constants(api: &Api, found: &Macro) -> Option<(Type, Value)> {
+    let parts = match found {
+        Macro::Alias(target) => std::slice::from_ref(target),
+        Macro::Union(parts) => parts,
+        _ => return None,
+    };
+    let mut all: Option<(&Type, i128)> = None;
+    for part in parts {
+        let constant = api.constants.iter().find(|constant| constant.name == *part)?;
+        let Value::Integer(bits) = constant.value else { return None };
+        // The greatest part has the widest type.
+        let (ty, so_far) = all.unwrap_or((&constant.ty, 0));
+        all = Some((if bits > so_far { &constant.ty } else { ty }, so_far | bits));
+    }
+    all.map(|(ty, bits)| (ty.clone(), Value::Integer(bits)))
 }
 
 fn from_libc(name: &str) -> Option<(Type, Value)> {

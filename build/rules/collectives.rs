@@ -19,7 +19,7 @@ pub const NCCL: Rules = Rules {
 pub const RCCL: Rules = Rules {
     manual: Manual::Lookup("https://rocm.docs.amd.com/projects/rccl/en/latest/search.html?q="),
     // Its header declares the `pnccl` copies too, which the library lacks.
-    prefixes: &["nccl", "NCCL", "rccl", "RCCL"],
+    prefixes: &["nccl", "NCCL", "rccl", "RCCL", "msccl"],
     type_files: r"rccl\.h",
     homes: &[HIP_TYPES],
     ..NCCL

@@ -2576,7 +2576,7 @@ list! { constants()
     NVML_DEVICE_PCI_BUS_ID_BUFFER_V2_SIZE: u32 = 16;
     NVML_DEVICE_PCI_BUS_ID_LEGACY_FMT: &CStr = c"%04X:%02X:%02X.0";
     NVML_DEVICE_PCI_BUS_ID_FMT: &CStr = c"%08X:%02X:%02X.0";
-    NVML_DEVICE_MEMORY_LIMIT_MAX: i32 = -1;
+    NVML_DEVICE_MEMORY_LIMIT_MAX: u64 = 18446744073709551615;
     NVML_NVLINK_MAX_LINKS: u32 = 36;
     NVML_MAX_PHYSICAL_BRIDGE: u32 = 128;
     NVML_MAX_THERMAL_SENSORS_PER_GPU: u32 = 3;
@@ -2598,6 +2598,7 @@ list! { constants()
     @manual "https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceEnums.html#:~:text="
     nvmlFlagDefault: u32 = 0;
     nvmlFlagForce: u32 = 1;
+    MAX_CLK_DOMAINS: u32 = 32;
     NVML_MAX_GPU_PERF_PSTATES: u32 = 16;
     NVML_PERF_MODES_BUFFER_SIZE: u32 = 2048;
     NVML_POWER_MIZER_MODE_ADAPTIVE: u32 = 0;
@@ -2614,7 +2615,7 @@ list! { constants()
     NVML_RUSD_POLL_PCI: u32 = 32;
     NVML_RUSD_POLL_FAN: u32 = 64;
     NVML_RUSD_POLL_PROC_UTIL: u32 = 128;
-    NVML_RUSD_POLL_ALL: i32 = -1;
+    NVML_RUSD_POLL_ALL: u64 = 18446744073709551615;
     NVML_GSP_FIRMWARE_VERSION_BUF_SIZE: u32 = 64;
     NVML_DEVICE_ARCH_KEPLER: u32 = 2;
     NVML_DEVICE_ARCH_MAXWELL: u32 = 3;
@@ -2673,6 +2674,8 @@ list! { constants()
     NVML_GRID_LICENSE_BUFFER_SIZE: u32 = 128;
     NVML_VGPU_NAME_BUFFER_SIZE: u32 = 64;
     NVML_GRID_LICENSE_FEATURE_MAX_COUNT: u32 = 3;
+    INVALID_GPU_INSTANCE_PROFILE_ID: u32 = 4294967295;
+    INVALID_GPU_INSTANCE_ID: u32 = 4294967295;
     NVML_INVALID_VGPU_PLACEMENT_ID: u32 = 65535;
     NVML_VGPU_VIRTUALIZATION_CAP_MIGRATION_NO: u32 = 0;
     NVML_VGPU_VIRTUALIZATION_CAP_MIGRATION_YES: u32 = 1;
@@ -3297,6 +3300,9 @@ list! { constants()
     @manual "https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceEnums.html#:~:text="
     NVML_SINGLE_BIT_ECC: raw::nvmlMemoryErrorType_enum = raw::nvmlMemoryErrorType_enum(0);
     NVML_DOUBLE_BIT_ECC: raw::nvmlMemoryErrorType_enum = raw::nvmlMemoryErrorType_enum(1);
+    @manual "https://docs.nvidia.com/deploy/nvml-api/group__nvmlClocksEventReasons.html#:~:text="
+    nvmlClocksEventReasonAll: u32 = 2047;
+    nvmlClocksThrottleReasonAll: u32 = 2047;
     @manual "https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceStructs.html#:~:text="
     nvmlPciInfoExt_v1: c_uint = size_of::<nvmlPciInfoExt_v1_t>() as c_uint | 1 << 24;
     nvmlMemory_v2: c_uint = size_of::<nvmlMemory_v2_t>() as c_uint | 2 << 24;
@@ -3776,9 +3782,9 @@ list! { functions(NVML)
     status fn nvmlVgpuInstanceClearAccountingPids(vgpuInstance: nvmlVgpuInstance_t) -> raw::nvmlReturn_t;
     @manual "https://docs.nvidia.com/deploy/nvml-api/group__nvmlMpsDeviceEnumeration.html#:~:text="
     status fn nvmlVgpuInstanceGetLicenseInfo(vgpuInstance: nvmlVgpuInstance_t, licenseInfo: *mut nvmlVgpuLicenseInfo_t) -> raw::nvmlReturn_t = ["nvmlVgpuInstanceGetLicenseInfo_v2"];
-    @manual ""
-    status fn nvmlGetBlacklistDeviceCount(deviceCount: *mut c_uint) -> raw::nvmlReturn_t = ["nvmlGetExcludedDeviceCount"];
-    status fn nvmlGetBlacklistDeviceInfoByIndex(index: c_uint, info: *mut nvmlExcludedDeviceInfo_t) -> raw::nvmlReturn_t = ["nvmlGetExcludedDeviceInfoByIndex"];
+    @manual "https://docs.nvidia.com/deploy/nvml-api/group__nvmlExcludedGpuQueries.html#:~:text="
+    status fn nvmlGetExcludedDeviceCount(deviceCount: *mut c_uint) -> raw::nvmlReturn_t;
+    status fn nvmlGetExcludedDeviceInfoByIndex(index: c_uint, info: *mut nvmlExcludedDeviceInfo_t) -> raw::nvmlReturn_t;
     @manual "https://docs.nvidia.com/deploy/nvml-api/group__nvmlGPUPRMAccess.html#:~:text="
     status fn nvmlDeviceReadWritePRM_v1(device: nvmlDevice_t, buffer: *mut nvmlPRMTLV_v1_t) -> raw::nvmlReturn_t;
     status fn nvmlDeviceReadPRMCounters_v1(device: nvmlDevice_t, counterList: *mut nvmlPRMCounterList_v1_t) -> raw::nvmlReturn_t;
@@ -3844,5 +3850,8 @@ list! { functions(NVML)
     status fn nvmlDeviceSetRusdSettings_v1(device: nvmlDevice_t, settings: *mut nvmlRusdSettings_v1_t) -> raw::nvmlReturn_t;
     @manual "https://docs.nvidia.com/deploy/nvml-api/group__nvmlDeviceQueries.html#:~:text="
     status fn nvmlDeviceGetBankRemapperStatus_v1(device: nvmlDevice_t, pBankRemapperStatus: *mut nvmlEccBankRemapperStatus_v1_t) -> raw::nvmlReturn_t;
+    @manual ""
+    status fn nvmlGetBlacklistDeviceCount(deviceCount: *mut c_uint) -> raw::nvmlReturn_t = ["nvmlGetExcludedDeviceCount"];
+    status fn nvmlGetBlacklistDeviceInfoByIndex(index: c_uint, info: *mut nvmlExcludedDeviceInfo_t) -> raw::nvmlReturn_t = ["nvmlGetExcludedDeviceInfoByIndex"];
     @data
 }

@@ -184,6 +184,9 @@ list! { functions(RCCL)
     status fn ncclScatter(sendbuff: *const c_void, recvbuff: *mut c_void, recvcount: usize, datatype: raw::ncclDataType_t, root: c_int, comm: ncclComm_t, stream: hipStream_t) -> raw::ncclResult_t;
     status fn ncclAllToAll(sendbuff: *const c_void, recvbuff: *mut c_void, count: usize, datatype: raw::ncclDataType_t, comm: ncclComm_t, stream: hipStream_t) -> raw::ncclResult_t;
     status fn ncclAllToAllv(sendbuff: *const c_void, sendcounts: *const usize, sdispls: *const usize, recvbuff: *mut c_void, recvcounts: *const usize, rdispls: *const usize, datatype: raw::ncclDataType_t, comm: ncclComm_t, stream: hipStream_t) -> raw::ncclResult_t;
+    status fn mscclLoadAlgo(mscclAlgoFilePath: *const c_char, mscclAlgoHandle: *mut mscclAlgoHandle_t, rank: c_int) -> raw::ncclResult_t;
+    status fn mscclRunAlgo(sendBuff: *const c_void, sendCounts: *const usize, sDisPls: *const usize, recvBuff: *mut c_void, recvCounts: *const usize, rDisPls: *const usize, count: usize, dataType: raw::ncclDataType_t, root: c_int, peer: c_int, op: raw::ncclRedOp_t, mscclAlgoHandle: mscclAlgoHandle_t, comm: ncclComm_t, stream: hipStream_t) -> raw::ncclResult_t;
+    status fn mscclUnloadAlgo(mscclAlgoHandle: mscclAlgoHandle_t) -> raw::ncclResult_t;
     status fn ncclGroupStart() -> raw::ncclResult_t;
     status fn ncclGroupEnd() -> raw::ncclResult_t;
     status fn ncclGroupSimulateEnd(simInfo: *mut ncclSimInfo_t) -> raw::ncclResult_t;

@@ -41,9 +41,10 @@ impl Probes {
                 probes.type_of.insert(name.clone(), values.split(')').next().unwrap().to_owned());
             } else if names.functions.contains(expansion) {
                 // Where a macro picks a version, such as `_v2`, the manual's name is bound.
+                let picks_a_version =
+                    expansion.starts_with(name) || expansion.replace("_v2", "") == *name;
                 probes.functions.retain(|other| {
-                    other != name
-                        && (keeps_symbol_names || other != expansion || !other.starts_with(name))
+                    other != name && (keeps_symbol_names || other != expansion || !picks_a_version)
                 });
                 probes.functions.push(name.clone());
             } else if let Some(entry) = entries().find(named) {

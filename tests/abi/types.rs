@@ -77,7 +77,7 @@ impl<'a> Types<'a> {
         let members = self.object.children(record).filter(|child| child.tag == DW_TAG_member);
         let mut field = |member: &Entry| match member.name.as_deref() {
             None => unnamed.next().unwrap(),
-            Some(keyword @ ("type" | "fn")) => format!("{keyword}_"),
+            Some(keyword @ ("type" | "fn" | "str")) => format!("{keyword}_"),
             Some(name) => name.to_owned(),
         };
         members.map(|member| (member, field(member))).collect()

@@ -22,6 +22,11 @@ pub fn reason(name: &str, expansion: Option<&str>) -> Option<&'static str> {
         _ if name.starts_with("hipblaslt_") => {
             "a C++ class for eight-bit floats, which no function takes"
         }
+        _ if name.starts_with("cublas")
+            && (name.ends_with("rotg_64") || name.ends_with("rotmg_64")) =>
+        {
+            "a macro for a function that does not exist"
+        }
         "__hipGetPCH" => "for HIP's run-time compiler",
         _ => return None,
     })
