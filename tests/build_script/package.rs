@@ -41,7 +41,10 @@ fn from_the_readme(readme: &str, patch: &str) -> Consumer {
         "[package]\nname = 'consumer'\nedition = '2024'\n[dependencies]\n{}[patch.crates-io]\n{patch}",
         first_block(readme, "toml")
     );
-    Consumer::new("", first_block(readme, "rust")).file("Cargo.toml", &manifest)
+    let source = first_block(readme, "rust");
+    // A backend has no `main`.
+    let main = if source.contains("fn main") { "" } else { "fn main() {}" };
+    Consumer::new("", &format!("{source}{main}")).file("Cargo.toml", &manifest)
 }
 
 /// The runtime is a fake, so that it has a device.

@@ -274,7 +274,11 @@ fn doctor_says_where_it_looked() {
         &report,
         &["BINDING", "hip-7: cannot load HIP 7", "/no/such/file", "GPU_INFER_SYS_HIP_7_LIB"],
     );
-    assert_eq!(report.lines().filter(|line| line.contains(" bundled ")).count(), keys().count());
+    for feature in keys().map(crate::catalogue::feature_name) {
+        let is_its_row =
+            |line: &str| line.starts_with(&format!("{feature} ")) && line.contains(" bundled ");
+        assert!(report.lines().any(is_its_row), "{feature}");
+    }
 }
 
 #[test]
