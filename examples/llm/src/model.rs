@@ -13,7 +13,7 @@ use std::thread;
 
 /// A model that has been loaded onto the first few devices.
 pub struct Model {
-    pub(crate) config: Arc<Config>,
+    config: Arc<Config>,
     ranks: Vec<Rank>,
     /// Whether a token's pass is captured once and replayed. It is, unless you turn that off.
     pub replays: bool,
@@ -72,6 +72,11 @@ impl Model {
     /// The most tokens that a sequence can have.
     pub fn context(&self) -> usize {
         self.config.context
+    }
+
+    /// Whether a text ends with this token.
+    pub fn is_end(&self, token: u32) -> bool {
+        self.config.end_tokens.contains(&token)
     }
 
     /// Whether a prompt goes through the vendor's BLAS.

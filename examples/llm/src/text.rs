@@ -80,7 +80,7 @@ impl Generation<'_> {
         self.unread.drain(..part);
         if !self.unread.is_empty() {
             return Ok(Some(String::new()));
-        } else if model.config.end_tokens.contains(&token) {
+        } else if model.is_end(token) {
             self.most = self.made;
             return Ok(None);
         }
