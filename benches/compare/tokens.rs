@@ -11,7 +11,8 @@ const STRAIGHT: [&str; 4] =
 
 pub fn tokens() {
     let folder = Scratch::new();
-    let mut valgrind = on_pretend_devices()();
+    let on_pretend_devices = on_pretend_devices();
+    let mut valgrind = on_pretend_devices();
     valgrind.args([
         "valgrind",
         "--fair-sched=yes",

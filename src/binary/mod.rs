@@ -98,7 +98,10 @@ impl Identity {
     /// The major of the runtime that it is linked to, if that matters.
     pub fn runtime_major(&self, library: &Library, windows: bool) -> Option<u32> {
         let runtime = library.runtime.filter(|_| library.links_its_runtime)?;
-        self.needs.iter().find_map(|name| names::major(runtime, name, windows).told())
+        let linked = self.needs.iter().find_map(|name| names::major(runtime, name, windows).told());
+        // hipBLAS reaches HIP only through rocBLAS. The one major that we accept is the newest HIP's.
+        let own = names::major(library, self.name.as_deref().unwrap_or(""), windows);
+        linked.or(matches!(own, Major::Ours(_)).then_some(runtime.newest_major))
     }
 
     /// Whether it is built as a stub, or lies where an SDK keeps those.
