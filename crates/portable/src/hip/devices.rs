@@ -88,6 +88,7 @@ impl Devices for Hip {
         let device = current_device(self)?;
         await_device(self)?;
         locked(&self.images).retire_on(device);
+        locked(&self.frees).idle_streams.remove(&device);
         // A reset destroys every pool, so none may be destroyed after it.
         let pools = mem::take(&mut locked(&self.frees).pools);
         pools.into_iter().try_for_each(|pool| self.twins.cudaMemPoolDestroy(handle(pool)))?;

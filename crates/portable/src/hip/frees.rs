@@ -2,6 +2,7 @@
 
 use super::capture::is_capturing;
 use super::chores::postpone;
+use super::devices::current_device;
 use super::events::{is_complete, new_event_in};
 use super::waits::wait_outside_a_capture;
 use super::{Hip, Key, asked, handle, key, locked};
@@ -9,7 +10,7 @@ use crate::arguments::written;
 use crate::failure::Outcome;
 use crate::{cudaStream_t, cudaStreamNonBlocking};
 use std::collections::BTreeMap;
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 use std::mem;
 
 /// All versions hand freed memory at once to the stream that allocated it, and to others that need not
@@ -21,6 +22,8 @@ pub struct Frees {
     limit: usize,
     /// Empty pools that the program has destroyed, and HIP has not yet.
     pub pools: Vec<Key>,
+    /// A stream for each device's postponed frees. Destroying it could crash another thread.
+    pub idle_streams: BTreeMap<c_int, Key>,
 }
 
 pub unsafe fn mark_free(hip: &Hip, memory: *mut c_void, stream: cudaStream_t) -> Outcome {
@@ -47,12 +50,20 @@ pub unsafe fn await_free(hip: &Hip, memory: *mut c_void, stream: cudaStream_t) -
     awaited.and(hip.twins.cudaEventDestroy(handle(event)))
 }
 
+unsafe fn idle_stream(hip: &Hip) -> Outcome<cudaStream_t> {
+    let device = current_device(hip)?;
+    if let Some(&stream) = locked(&hip.frees).idle_streams.get(&device) {
+        return Ok(handle(stream));
+    }
+    let new = written(|out| hip.twins.cudaStreamCreateWithFlags(out, cudaStreamNonBlocking))?;
+    Ok(handle(*locked(&hip.frees).idle_streams.entry(device).or_insert(key(new))))
+}
+
 /// It is freed once the stream has passed this point, and HIP takes it.
 pub unsafe fn postpone_free(hip: &Hip, memory: *mut c_void, stream: cudaStream_t) -> Outcome {
     let (memory, event) = (key(memory), key(new_event_in(hip, stream)?));
     let free = move |hip: &Hip| {
-        let idle = written(|out| hip.twins.cudaStreamCreateWithFlags(out, cudaStreamNonBlocking))?;
-        hip.twins.cudaFreeAsync(handle(memory), idle).and(hip.twins.cudaStreamDestroy(idle))?;
+        hip.twins.cudaFreeAsync(handle(memory), idle_stream(hip)?)?;
         hip.twins.cudaEventDestroy(handle(event))
     };
     postpone(hip, move |hip, _| {

@@ -97,7 +97,8 @@ fn a_copy_round_trips_between_two_events_on_a_gpu() {
         gpu.cudaEventSynchronize(end).unwrap();
         assert!(written(|out| gpu.cudaEventElapsedTime(out, start, end)) > 0.0 && received == sent);
         gpu.cudaEventDestroy(start).and(gpu.cudaEventDestroy(end)).unwrap();
-        gpu.cudaStreamDestroy(stream).and(gpu.cudaFree(device)).unwrap();
+        // The stream stays: HIP can crash if one is destroyed while another test uses the legacy stream.
+        gpu.cudaFree(device).unwrap();
     }
 }
 

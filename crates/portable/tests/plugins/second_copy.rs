@@ -4,7 +4,9 @@
 #![allow(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks)]
 
 use gpu_infer_portable::raw::{cudaError_t, cudaMemcpyKind, cudaStreamCaptureMode as Mode};
-use gpu_infer_portable::{Api, Error, cudaStreamNonBlocking};
+use gpu_infer_portable::{Api, Error, cudaStream_t, cudaStreamNonBlocking};
+use std::cell::Cell;
+use std::ffi::c_void;
 use std::ptr::null_mut;
 
 unsafe fn status(work: impl FnOnce(&Api) -> Result<(), Error>) -> cudaError_t {
@@ -28,17 +30,17 @@ unsafe extern "C" fn wait_for_device_1() -> cudaError_t {
 /// Captures, replays, records and copies, on handles of its own.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn one_round() -> cudaError_t {
-    thread_local!(static MEMORY: std::cell::Cell<*mut std::ffi::c_void> = const { std::cell::Cell::new(null_mut()) });
+    // The stream stays: HIP can crash if one is destroyed while another thread uses the legacy stream.
+    thread_local!(static OWN: Cell<(*mut c_void, cudaStream_t)> = const { Cell::new((null_mut(), null_mut())) });
     status(|gpu| {
-        let (mut stream, mut event, mut graph, mut executable) =
-            (null_mut(), null_mut(), null_mut(), null_mut());
-        let (mut memory, mut seen) = (MEMORY.get(), 0_u8);
+        let (mut event, mut graph, mut executable) = (null_mut(), null_mut(), null_mut());
+        let ((mut memory, mut stream), mut seen) = (OWN.get(), 0_u8);
         gpu.cudaThreadExchangeStreamCaptureMode(&mut { Mode::cudaStreamCaptureModeRelaxed })?;
         if memory.is_null() {
             gpu.cudaMalloc(&mut memory, 1)?;
-            MEMORY.set(memory);
+            gpu.cudaStreamCreateWithFlags(&mut stream, cudaStreamNonBlocking)?;
+            OWN.set((memory, stream));
         }
-        gpu.cudaStreamCreateWithFlags(&mut stream, cudaStreamNonBlocking)?;
         gpu.cudaEventCreate(&mut event)?;
         gpu.cudaMemsetAsync(memory, 0, 1, stream)?;
         gpu.cudaStreamBeginCapture(stream, Mode::cudaStreamCaptureModeThreadLocal)?;
@@ -59,7 +61,6 @@ unsafe extern "C" fn one_round() -> cudaError_t {
         assert_eq!(seen, 7);
         gpu.cudaGraphExecDestroy(executable)?;
         gpu.cudaGraphDestroy(graph)?;
-        gpu.cudaEventDestroy(event)?;
-        gpu.cudaStreamDestroy(stream)
+        gpu.cudaEventDestroy(event)
     })
 }
