@@ -88,11 +88,8 @@ impl Kernels for Cuda<Twelve<InDriver>> {
         kernel: cudaKernel_t,
     ) -> Outcome {
         let function = function_of(self, kernel)?;
-        let get = |which| {
-            written(|value| {
-                Ok(self.driver(Needs::Context)?.cuFuncGetAttribute(value, which, function)?)
-            })
-        };
+        let driver = self.driver(Needs::Context)?;
+        let get = |which| written(|value| Ok(driver.cuFuncGetAttribute(value, which, function)?));
         let attributes = cudaFuncAttributes {
             sharedSizeBytes: get(FunctionAttribute::CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)? as usize,
             constSizeBytes: get(FunctionAttribute::CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES)? as usize,

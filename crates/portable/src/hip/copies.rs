@@ -7,7 +7,7 @@ use super::capture::{is_capturing, position, relaxed};
 use super::copy_nodes::one_row;
 use super::devices::{await_device, check_device, current_device, on_device};
 use super::memory::{device_of_memory, type_of};
-use super::open_captures::{device_of_capture, is_any_open};
+use super::open_captures::{abroad, device_of_capture, is_any_open};
 use super::seams::{across_mappings, copy_rows, crosses_a_seam};
 use super::streams::device_of_stream;
 use crate::arguments::given;
@@ -60,7 +60,7 @@ unsafe fn capture_if_far(
     let Some(mut position) = position(hip, stream)? else { return Ok(false) };
     let device = device_of_capture(hip, position.capture)
         .map_or_else(|| device_of_stream(hip, stream), Ok)?;
-    if !is_far(hip, copy, device) {
+    if !is_far(hip, copy, device) && abroad(hip, stream)?.is_none() {
         return Ok(false);
     }
     on_device(hip, device, || {

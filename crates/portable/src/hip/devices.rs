@@ -19,8 +19,12 @@ pub fn current_device(hip: &Hip) -> Outcome<c_int> {
 }
 
 pub fn device_count(hip: &Hip) -> Outcome<c_int> {
+    if let Some(&count) = hip.device_count.get() {
+        return Ok(count);
+    }
     // SAFETY: the result is an integer.
-    unsafe { written(|out| hip.twins.cudaGetDeviceCount(out)) }
+    let count = unsafe { written(|out| hip.twins.cudaGetDeviceCount(out)) }?;
+    Ok(*hip.device_count.get_or_init(|| count))
 }
 
 pub fn check_device(hip: &Hip, device: c_int) -> Outcome {

@@ -144,7 +144,7 @@ impl Kernels for Hip {
             ptxVersion: get(FunctionAttribute::HIP_FUNC_ATTRIBUTE_PTX_VERSION)?,
             binaryVersion: get(FunctionAttribute::HIP_FUNC_ATTRIBUTE_BINARY_VERSION)?,
             maxDynamicSharedSizeBytes: asked_shared
-                .unwrap_or(shared_room(self, target.function)? as c_int),
+                .map_or_else(|| shared_room(self, target.function).map(|room| room as c_int), Ok)?,
             preferredShmemCarveout: known.map_or(-1, |known| known.carveout),
             ..Default::default()
         };

@@ -1,7 +1,7 @@
 //! Launches, which check their shape and find the kernel's function for the stream's device.
 
 use super::capture::is_capturing;
-use super::devices::on_device;
+use super::devices::{device_count, on_device};
 use super::kernels::{Target, target_on};
 use super::streams::device_of_stream;
 use super::{Hip, handle, is_before};
@@ -38,8 +38,11 @@ unsafe fn on_the_streams_device(
     hip: &Hip,
     kernel: cudaKernel_t,
     stream: cudaStream_t,
-    launch: &dyn Fn(Target) -> Outcome,
+    launch: impl Fn(Target) -> Outcome,
 ) -> Outcome {
+    if device_count(hip)? == 1 {
+        return launch(target_on(hip, kernel, 0)?);
+    }
     let target = target_on(hip, kernel, device_of_stream(hip, stream)?)?;
     on_device(hip, target.device, || launch(target))
 }
@@ -72,7 +75,7 @@ impl Launches for Hip {
                 null_mut(),
             )
         };
-        on_the_streams_device(self, kernel, stream, &launch)
+        on_the_streams_device(self, kernel, stream, launch)
     }
 
     unsafe fn cudaLaunchCooperativeKernel(
@@ -87,7 +90,7 @@ impl Launches for Hip {
         if is_before(self, 7, 2) && is_capturing(self, stream)? {
             return Err(refusals::CAPTURED_COOPERATIVE_LAUNCH);
         }
-        on_the_streams_device(self, kernel, stream, &|target| {
+        on_the_streams_device(self, kernel, stream, |target| {
             check_shape(target, grid, block, shared)?;
             let function = handle(target.function);
             let shared = shared as c_uint;

@@ -2,14 +2,15 @@
 
 use super::capture::is_capturing;
 use super::copies::{await_null_stream, is_empty};
+use super::devices::on_device;
 use super::memory::type_of;
-use super::open_captures::on_the_captures_device;
+use super::open_captures::abroad;
 use super::seams::{across_mappings, allocation_at, row, rows_cross_a_seam};
 use super::{Hip, is_before};
 use crate::failure::Outcome;
-use crate::generated::Memsets;
+use crate::generated::{Memsets, Nodes};
 use crate::raw::cudaMemoryType as Type;
-use crate::{cudaExtent, cudaPitchedPtr, cudaPos, cudaStream_t, refusals};
+use crate::{cudaExtent, cudaMemsetParams, cudaPitchedPtr, cudaPos, cudaStream_t, refusals};
 use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
@@ -22,6 +23,26 @@ unsafe fn await_memset(hip: &Hip, to: *mut c_void) -> Outcome {
 /// All versions set rows in the host's memory as if they lay back to back.
 pub unsafe fn is_on_the_host(hip: &Hip, memory: *mut c_void) -> bool {
     matches!(type_of(hip, memory), Ok(Type::cudaMemoryTypeHost | Type::cudaMemoryTypeManaged))
+}
+
+/// Tells whether it has captured the memset.
+unsafe fn capture_if_abroad(
+    hip: &Hip,
+    dst: *mut c_void,
+    pitch: usize,
+    value: c_int,
+    [width, height]: [usize; 2],
+    stream: cudaStream_t,
+) -> Outcome<bool> {
+    let Some((mut position, device)) = abroad(hip, stream)? else { return Ok(false) };
+    let value = u32::from(value as u8);
+    let rows = cudaMemsetParams { dst, pitch, value, elementSize: 1, width, height };
+    on_device(hip, device, || {
+        position.append(hip, |node, graph, after, count| {
+            hip.cudaGraphAddMemsetNode(node, graph, after, count, &rows)
+        })
+    })?;
+    Ok(true)
 }
 
 impl Memsets for Hip {
@@ -56,10 +77,11 @@ impl Memsets for Hip {
         if size == 0 {
             return Ok(());
         }
+        if capture_if_abroad(self, to, size, value, [size, 1], stream)? {
+            return Ok(());
+        }
         across_mappings(self, [to; 2], size, |at, size| {
-            on_the_captures_device(self, stream, || {
-                self.twins.cudaMemsetAsync(to.wrapping_byte_add(at), value, size, stream)
-            })
+            self.twins.cudaMemsetAsync(to.wrapping_byte_add(at), value, size, stream)
         })
     }
 
@@ -85,9 +107,10 @@ impl Memsets for Hip {
         if is_before(self, 6, 2) && is_capturing(self, stream)? {
             return Err(refusals::CAPTURED_ROWS);
         }
-        on_the_captures_device(self, stream, || {
-            self.twins.cudaMemset2DAsync(to, pitch, value, width, height, stream)
-        })
+        if capture_if_abroad(self, to, pitch, value, [width, height], stream)? {
+            return Ok(());
+        }
+        self.twins.cudaMemset2DAsync(to, pitch, value, width, height, stream)
     }
 
     /// HIP 6 captures the slices as if they lay back to back.
@@ -100,11 +123,10 @@ impl Memsets for Hip {
     ) -> Outcome {
         if !(is_empty(extent)
             || is_on_the_host(self, to.ptr)
+            || abroad(self, stream)?.is_some()
             || (is_before(self, 7, 0) && is_capturing(self, stream)?))
         {
-            return on_the_captures_device(self, stream, || {
-                self.twins.cudaMemset3DAsync(to, value, extent, stream)
-            });
+            return self.twins.cudaMemset3DAsync(to, value, extent, stream);
         }
         let set = |slice| {
             self.cudaMemset2DAsync(

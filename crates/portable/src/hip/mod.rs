@@ -45,6 +45,7 @@ use crate::library::Library;
 use crate::raw::cudaError as Status;
 use gpu_infer_sys::Version;
 use std::collections::BTreeMap;
+use std::ffi::c_int;
 use std::ptr;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
@@ -55,6 +56,8 @@ pub struct Hip {
     library: Library,
     /// Asking for it starts HIP.
     version: OnceLock<Version>,
+    /// HIP finds its devices once, as it starts.
+    device_count: OnceLock<c_int>,
     copy_classes: OnceLock<copy_nodes::Classes>,
     images: Mutex<libraries::Images>,
     executables: Mutex<BTreeMap<Key, executables::Executable>>,
@@ -74,6 +77,7 @@ impl Hip {
             natives,
             library,
             version: OnceLock::new(),
+            device_count: OnceLock::new(),
             copy_classes: OnceLock::new(),
             images: Mutex::default(),
             executables: Mutex::default(),

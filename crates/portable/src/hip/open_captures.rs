@@ -1,7 +1,6 @@
 //! The captures that these adapters have met. HIP cannot list its captures, but it confirms each one.
 
-use super::capture::Position;
-use super::devices::on_any_device;
+use super::capture::{Position, position};
 use super::streams::device_of_stream;
 use super::{Hip, Key, asked, handle, is_before, key, locked};
 use crate::arguments::written;
@@ -68,19 +67,16 @@ pub fn device_of_capture(hip: &Hip, id: c_ulonglong) -> Option<c_int> {
     locked(&hip.captures).iter().find(|seen| seen.id == id).map(|seen| seen.device)
 }
 
-/// HIP 7 gives a captured memset to the current device, and can crash if that is not the graph's.
-pub unsafe fn on_the_captures_device(
-    hip: &Hip,
-    stream: cudaStream_t,
-    work: impl FnOnce() -> Outcome,
-) -> Outcome {
+/// The stream's position and its capture's device, if it has joined a capture of another device. HIP 7
+/// prepares such a stream's memsets and copies for its own device, and runs them on the graph's.
+pub unsafe fn abroad(hip: &Hip, stream: cudaStream_t) -> Outcome<Option<(Position, c_int)>> {
     if locked(&hip.captures).is_empty() || is_before(hip, 7, 0) {
-        return work();
+        return Ok(None);
     }
-    let capture = asked(hip, || capture_of(hip, stream))
-        .ok()
-        .filter(|(state, _)| *state == State::cudaStreamCaptureStatusActive);
-    on_any_device(hip, capture.and_then(|(_, id)| device_of_capture(hip, id)), work)
+    let Some(position) = position(hip, stream)? else { return Ok(None) };
+    let own = device_of_stream(hip, stream)?;
+    let device = device_of_capture(hip, position.capture).filter(|&device| device != own);
+    Ok(device.map(|device| (position, device)))
 }
 
 /// Whether one is known to be open that fits, by its device and by whether its stream is blocking.

@@ -40,7 +40,7 @@ pub fn device_of_stream(hip: &Hip, stream: cudaStream_t) -> Outcome<c_int> {
         HAS_CALLED_HIP.set(current_device(hip).map(|_| true)?);
     }
     let Some(ask) = hip.natives.hipGetStreamDeviceId else { return current_device(hip) };
-    // SAFETY: as above.
+    // SAFETY: HIP looks the handle up before it reads it.
     match unsafe { ask(stream.cast()) } {
         ..0 => Err(Failure::Adapter(Status::cudaErrorInvalidResourceHandle)),
         device => Ok(device),

@@ -5,7 +5,7 @@ use half::{bf16, f16};
 use raw::cublasComputeType_t as Compute;
 use raw::{cublasGemmAlgo_t as Algorithm, cublasOperation_t as Operation, cudaDataType as Kind};
 
-library_cases! {
+cases_without_hip_6! {
     one_device products_in_each_type_plain_and_transposed;
     one_device typed_products_on_every_kind_of_stream;
     one_device a_product_is_replayed_from_a_graph;

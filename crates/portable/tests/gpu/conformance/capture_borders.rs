@@ -4,6 +4,7 @@ use super::*;
 
 cases! {
     two_devices the_legacy_stream_of_another_device_stays_usable;
+    two_devices a_stream_of_another_device_sets_and_copies_in_a_capture;
     one_device two_captures_cannot_merge;
     one_device empty_work_is_captured_as_nothing;
     two_devices a_kernel_comes_to_a_device_while_another_thread_captures;
@@ -32,6 +33,28 @@ unsafe fn the_legacy_stream_of_another_device_stays_usable() -> Outcome {
     gpu().cudaStreamSynchronize(NULL)?;
     end_capture(blocking)?;
     assert_eq!(number(page)?, 7);
+    Ok(())
+}
+
+unsafe fn a_stream_of_another_device_sets_and_copies_in_a_capture() -> Outcome {
+    gpu().cudaDeviceEnablePeerAccess(1, 0)?;
+    let (own, fork, [first, second]) = (stream()?, event()?, [page()?, page()?]);
+    gpu().cudaSetDevice(1).and(gpu().cudaDeviceEnablePeerAccess(0, 0))?;
+    let (other, join, [line, rows, slices]) = (stream()?, event()?, [page()?, page()?, page()?]);
+    gpu().cudaSetDevice(0)?;
+    gpu().cudaMemset(first, 4, 16).and(gpu().cudaDeviceSynchronize())?;
+    let graph = capture(own, || {
+        order(own, fork, other)?;
+        gpu().cudaMemsetAsync(line, 1, 16, other)?;
+        gpu().cudaMemset2DAsync(rows, 64, 2, 16, 2, other)?;
+        gpu().cudaMemset3DAsync(pitched(slices), 3, BOX, other)?;
+        gpu().cudaMemcpyAsync(second, first, 16, ANY_KIND, other)?;
+        Ok(order(other, join, own)?)
+    })?;
+    replay(graph, 1, own)?;
+    let marked =
+        [rows_with(1, line)?, rows_with(2, rows)?, rows_with(3, slices)?, rows_with(4, second)?];
+    assert_eq!(marked, [vec![0], vec![0, 1], vec![0, 1, 4, 5], vec![0]]);
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 
-library_cases! {
+cases_without_hip_6! {
     two_devices one_thread_drives_both_ranks;
     two_devices each_rank_has_a_thread;
 }

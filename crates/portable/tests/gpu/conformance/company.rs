@@ -4,7 +4,7 @@ use super::*;
 use std::cell::Cell;
 use std::ffi::c_uint;
 use std::sync::atomic::AtomicBool;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, RwLock};
 
 const SECOND_COPY: &str = "TEST_SECOND_COPY";
 /// One in this many calls goes straight.
@@ -12,6 +12,8 @@ const SHARE: u32 = 3;
 
 static IS_BUSY: AtomicBool = AtomicBool::new(false);
 static SECOND: Mutex<Option<thread::JoinHandle<()>>> = Mutex::new(None);
+/// Read during each of the second copy's rounds.
+static ROUND: RwLock<()> = RwLock::new(());
 thread_local!(static STRAIGHT: Cell<&'static [&'static str]> = const { Cell::new(&[]) });
 
 /// Adds the second copy's file to the words before a program.
@@ -40,6 +42,7 @@ pub fn in_company(case: impl FnOnce()) {
     IS_BUSY.store(true, SeqCst);
     *SECOND.lock().unwrap() = Some(thread::spawn(move || {
         while IS_BUSY.load(SeqCst) {
+            let _round = ROUND.read();
             assert_eq!(round(), Code::cudaSuccess, "in the second copy");
         }
     }));
@@ -52,6 +55,11 @@ pub fn in_company(case: impl FnOnce()) {
 pub fn alone() {
     IS_BUSY.store(false, SeqCst);
     SECOND.lock().unwrap().take().into_iter().for_each(|second| second.join().unwrap());
+}
+
+/// The second copy rests until this is dropped.
+pub fn between_rounds() -> impl Drop {
+    ROUND.write().unwrap()
 }
 
 /// For a case about a mend, which HIP's own calls lack.

@@ -15,6 +15,10 @@ cases! {
     only_pretend a_captured_event_is_lost_when_an_earlier_capture_of_it_ends;
 }
 
+cases_without_hip_6! {
+    only_pretend a_graph_that_allocates_deadlocks_with_another_threads_wait;
+}
+
 unsafe fn destroying_a_busy_stream_waits() -> Outcome {
     let (number, gate, stream) = (cell()?, cell()?, stream()?);
     appender()?.append_after(gate, number, 1, stream)?;
@@ -97,6 +101,46 @@ unsafe fn queueing_waits_while_another_thread_waits() -> Outcome {
     assert_eq!(hip!(hipStreamWaitEvent(waited, event, 0)), 0);
     assert_eq!(value(gate) == 1, gpu().runtime() == Runtime::Hip7);
     assert_eq!(waiter()?, 0);
+    Ok(())
+}
+
+unsafe fn a_graph_that_allocates_deadlocks_with_another_threads_wait() -> Outcome {
+    const ROUNDS: i32 = 2000;
+    static DONE: AtomicI32 = AtomicI32::new(0);
+    alone();
+    let scratch = |stream: cudaStream_t| {
+        let mut memory = null_mut::<c_void>();
+        assert_eq!(hip!(hipMallocAsync(&raw mut memory, BYTES, stream)), 0);
+        assert_eq!(hip!(hipFreeAsync(memory, stream)), 0);
+    };
+    let (own, event) = (stream()?, event()?);
+    let graph = executable(own, || {
+        scratch(own);
+        Ok(())
+    })?;
+    assert_eq!(hip!(hipEventRecord(event, own)), 0);
+    for launches in [false, true] {
+        drop(spawn(move || {
+            while DONE.load(SeqCst) < ROUNDS {
+                if launches {
+                    scratch(NULL);
+                    assert_eq!(
+                        [hip!(hipGraphLaunch(graph, NULL)), hip!(hipStreamSynchronize(NULL))],
+                        [0; 2]
+                    );
+                    DONE.fetch_add(1, SeqCst);
+                } else {
+                    assert_eq!(hip!(hipEventSynchronize(event)), 0);
+                }
+            }
+            Ok(())
+        }));
+    }
+    let mut before = -1;
+    while std::mem::replace(&mut before, DONE.load(SeqCst)) != before {
+        pause(3000);
+    }
+    assert!(before < ROUNDS);
     Ok(())
 }
 

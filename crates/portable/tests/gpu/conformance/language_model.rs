@@ -12,7 +12,7 @@ cases! {
     one_device a_tiny_model_gives_the_cpus_tokens;
 }
 
-library_cases! {
+cases_without_hip_6! {
     two_devices a_tiny_model_on_two_devices_gives_the_cpus_tokens;
 }
 

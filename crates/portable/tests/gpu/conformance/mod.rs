@@ -51,8 +51,8 @@ macro_rules! cases {
     )*};
 }
 
-/// For cases that need a vendor's library, of which HIP 6 has none here.
-macro_rules! library_cases {
+/// For a fault of HIP 7's, or a case that needs a vendor's library, of which HIP 6 has none here.
+macro_rules! cases_without_hip_6 {
     ($($devices:ident $name:ident;)*) => {$(
         mod $name {
             use super::*;

@@ -302,7 +302,12 @@ impl Machine {
                     gpu.cudaGraphKernelNodeSetParams(node, &self.node(old)).and(Err(error))
                 })?
             }
-            Step::Launch { x, s } => gpu.cudaGraphLaunch(self.executables[x], streams[s])?,
+            Step::Launch { x, s } => {
+                // HIP 7 can deadlock if another thread waits meanwhile; see hips_own_faults.rs.
+                let allocates = model.executables[x].as_ref().unwrap().0.allocates();
+                let _rest = (allocates && gpu.runtime() == Runtime::Hip7).then(between_rounds);
+                gpu.cudaGraphLaunch(self.executables[x], streams[s])?
+            }
             Step::DropExecutable(x) => gpu.cudaGraphExecDestroy(self.executables[x])?,
         }
         Ok(())
