@@ -50,6 +50,7 @@ pub mod entry_points {
     use crate::host::{self, caught, log_failure, now, written};
     use crate::{Backend, Instance, Model, Request};
     use gpu_infer_sys::triton::*;
+    use smallvec::SmallVec;
     use std::ptr::null_mut;
     use std::slice;
     use std::sync::Arc;
@@ -141,7 +142,7 @@ pub mod entry_points {
     }
 
     fn run(backend: &mut impl Backend, instance: &Instance, mut batch: Vec<Request>, start: u64) {
-        let fates: Vec<_> = batch.iter().map(|request| request.fate.clone()).collect();
+        let fates: SmallVec<[_; 8]> = batch.iter().map(|request| request.fate.clone()).collect();
         match caught(|| backend.execute(&mut batch)) {
             Err(error) if !batch.is_empty() => {
                 batch.into_iter().for_each(|request| request.fail(error.clone()))

@@ -1,7 +1,8 @@
 //! Calling another model in the same server.
 
-use crate::host::{api, copied, for_c, invalid, locked, log_failure, written};
+use crate::host::{api, copied, invalid, locked, log_failure, written};
 use crate::lease::Handle;
+use crate::name::Name;
 use crate::{Model, Tensor};
 use gpu_infer_sys::triton::*;
 use std::ffi::{c_char, c_void};
@@ -31,7 +32,7 @@ impl Model {
         if model == self.name() {
             return Err(invalid(format!("{model:?} would wait for itself; call another model")));
         }
-        let (name, (sender, receiver)) = (for_c(model)?, mpsc::channel::<Outputs>());
+        let (name, (sender, receiver)) = (Name::new(model)?, mpsc::channel::<Outputs>());
         // SAFETY: the callbacks free the request and the two boxes, unless the request is rejected.
         self.with_server(|server| unsafe {
             let request = written(null_mut(), |out| {
@@ -70,7 +71,7 @@ unsafe fn add_input(
     request: *mut TRITONSERVER_InferenceRequest,
     input: &Tensor,
 ) -> Result<(), Error> {
-    let (name, shape, bytes) = (for_c(input.name())?, input.shape(), input.bytes());
+    let (name, shape, bytes) = (Name::new(input.name())?, input.shape(), input.bytes());
     // SAFETY: passed on to the caller.
     unsafe {
         api().TRITONSERVER_InferenceRequestAddInput(

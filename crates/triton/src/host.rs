@@ -79,10 +79,6 @@ pub fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorCode::InvalidArg, message)
 }
 
-pub fn for_c(name: &str) -> Result<CString, Error> {
-    CString::new(name).map_err(|_| invalid(format!("{name:?} has a NUL, which no name may have")))
-}
-
 /// # Safety
 /// `text` must be a C string.
 pub unsafe fn copied(text: *const c_char) -> String {

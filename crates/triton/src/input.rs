@@ -2,9 +2,11 @@
 
 use crate::element::{check_shape, check_type, gather};
 use crate::host::{api, invalid};
+use crate::name::Name;
 use crate::{Element, Request, Tensor};
 use gpu_infer_sys::triton::*;
-use std::ffi::{CString, c_void};
+use smallvec::SmallVec;
+use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::slice;
 
@@ -12,10 +14,10 @@ use std::slice;
 pub struct Input<'a> {
     request: &'a Request,
     raw: *mut TRITONBACKEND_Input,
-    name: String,
+    name: Name,
     data_type: DataType,
-    shape: Vec<i64>,
-    buffers: Vec<Buffer>,
+    shape: SmallVec<[i64; 4]>,
+    buffers: SmallVec<[Buffer; 1]>,
 }
 
 /// Memory of Triton's, on the host or on a device.
@@ -57,17 +59,20 @@ impl Buffer {
     }
 }
 
+fn size_of_all(buffers: &[Buffer]) -> usize {
+    buffers.iter().map(|buffer| buffer.size).sum()
+}
+
 impl<'a> Input<'a> {
     /// # Safety
     /// The input must be of this request, which is live.
     pub(crate) unsafe fn new(
         request: &'a Request,
         raw: *mut TRITONBACKEND_Input,
-        name: CString,
+        name: Name,
     ) -> Result<Self, Error> {
-        let name = name.into_string().unwrap_or_default();
         let (mut data_type, mut extents, mut rank, mut count) = (Default::default(), null(), 0, 0);
-        let mut buffers = Vec::new();
+        let mut buffers = SmallVec::new();
         // SAFETY: passed on to the caller, and Triton's pointers hold the counts that come with them.
         let shape = unsafe {
             api().TRITONBACKEND_InputProperties(
@@ -90,17 +95,21 @@ impl<'a> Input<'a> {
                     &mut memory,
                     &mut id,
                 )?;
-                buffers.extend(
-                    Some(Buffer::new(start.cast_mut(), size, memory, id))
-                        .filter(|buffer| buffer.size > 0),
-                );
+                if size > 0 && !start.is_null() {
+                    buffers.push(Buffer::new(start.cast_mut(), size, memory, id));
+                }
             }
-            (0..rank as usize).map(|axis| *extents.add(axis)).collect()
+            SmallVec::from_slice(if rank == 0 {
+                &[]
+            } else {
+                slice::from_raw_parts(extents, rank as usize)
+            })
         };
-        let data_type = DataType::try_from(data_type)
-            .map_err(|_| invalid(format!("{name:?} has the unknown type {data_type}")))?;
-        let input = Self { request, raw, name, data_type, shape, buffers };
-        check_shape(&input.name, &input.shape, data_type, input.size()).map(|_| input)
+        let data_type = DataType::try_from(data_type).map_err(|_| {
+            invalid(format!("{:?} has the unknown type {data_type}", name.as_str()))
+        })?;
+        check_shape(name.as_str(), &shape, data_type, size_of_all(&buffers))?;
+        Ok(Self { request, raw, name, data_type, shape, buffers })
     }
 
     /// With the batch's dimension, if the model has one.
@@ -115,22 +124,23 @@ impl<'a> Input<'a> {
 
     /// In bytes.
     pub fn size(&self) -> usize {
-        self.buffers.iter().map(|buffer| buffer.size).sum()
+        size_of_all(&self.buffers)
     }
 
     /// Refuses an input of more bytes than this.
     pub fn at_most(self, bytes: usize) -> Result<Self, Error> {
         match self.size() {
-            size if size > bytes => {
-                Err(invalid(format!("{:?} has {size} bytes; send at most {bytes}", self.name)))
-            }
+            size if size > bytes => Err(invalid(format!(
+                "{:?} has {size} bytes; send at most {bytes}",
+                self.name.as_str()
+            ))),
             _ => Ok(self),
         }
     }
 
     /// Copies its numbers, which must be of this type and in host memory.
     pub fn to_vec<T: Element>(&self) -> Result<Vec<T>, Error> {
-        check_type(&self.name, self.data_type, T::DATA_TYPE)?;
+        check_type(self.name.as_str(), self.data_type, T::DATA_TYPE)?;
         self.copy()
     }
 
@@ -141,11 +151,11 @@ impl<'a> Input<'a> {
 
     /// Copies an input of any type from host memory.
     pub fn to_tensor(&self) -> Result<Tensor, Error> {
-        Tensor::of_bytes(&self.name, self.data_type, &self.shape, self.copy()?)
+        Tensor::of_bytes(self.name.as_str(), self.data_type, &self.shape, self.copy()?)
     }
 
     fn copy<T: Element>(&self) -> Result<Vec<T>, Error> {
-        self.buffers.iter().try_for_each(|buffer| buffer.require_host(&self.name))?;
+        self.buffers.iter().try_for_each(|buffer| buffer.require_host(self.name.as_str()))?;
         // SAFETY: it is host memory of that size, which lives as long as the request.
         let bytes = |buffer: &Buffer| unsafe {
             slice::from_raw_parts(buffer.start.cast::<u8>(), buffer.size)

@@ -16,6 +16,7 @@ mod instance;
 mod lease;
 mod metric;
 mod model;
+mod name;
 mod request;
 mod response;
 mod tensor;

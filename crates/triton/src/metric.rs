@@ -1,8 +1,9 @@
 //! A model's own numbers among the server's metrics.
 
 use crate::Model;
-use crate::host::{api, for_c, locked, log_failure, written};
+use crate::host::{api, locked, log_failure, written};
 use crate::lease::Handle;
+use crate::name::Name;
 use gpu_infer_sys::triton::*;
 use std::collections::BTreeMap;
 use std::ptr::null_mut;
@@ -27,8 +28,12 @@ impl Model {
     }
 
     fn metric(&self, kind: MetricKind, name: &str, help: &str) -> Result<Metric, Error> {
-        let (key, name, help, model) =
-            ((name.to_owned(), kind as u32), for_c(name)?, for_c(help)?, for_c(self.name())?);
+        let (key, name, help, model) = (
+            (name.to_owned(), kind as u32),
+            Name::new(name)?,
+            Name::new(help)?,
+            Name::new(self.name())?,
+        );
         let mut families = locked(&FAMILIES);
         // SAFETY: Triton copies the strings and the label, and no family is ever deleted.
         unsafe {

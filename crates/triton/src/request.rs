@@ -1,7 +1,8 @@
 //! A request, which its backend owns.
 
 use crate::fate::Fate;
-use crate::host::{api, caught, copied, for_c, invalid, log_failure, written};
+use crate::host::{api, caught, copied, invalid, log_failure, written};
+use crate::name::Name;
 use crate::{Input, Instance, Response, Value};
 use gpu_infer_sys::triton::*;
 use std::ptr::{null, null_mut};
@@ -88,7 +89,7 @@ impl Request {
 
     /// Describes an input, whose shape has been checked against its bytes. It copies nothing.
     pub fn input(&self, name: &str) -> Result<Input<'_>, Error> {
-        let name = for_c(name)?;
+        let name = Name::new(name)?;
         // SAFETY: the request is live, and so is its input.
         self.fate.with(|raw| unsafe {
             Input::new(

@@ -1,9 +1,11 @@
 //! A response that is being filled.
 
 use crate::element::{bytes_of, check_shape};
-use crate::host::{api, for_c, invalid, written};
+use crate::host::{api, invalid, written};
+use crate::name::Name;
 use crate::{Buffer, Element, Request, Tensor};
 use gpu_infer_sys::triton::*;
+use smallvec::SmallVec;
 use std::ptr::null_mut;
 
 /// What [`Request::answer`] and [`Request::send`] fill. An output must be in the model's configuration,
@@ -12,7 +14,7 @@ pub struct Response<'a> {
     raw: *mut TRITONBACKEND_Response,
     request: &'a Request,
     /// By their places in the configuration.
-    outputs: Vec<usize>,
+    outputs: SmallVec<[usize; 4]>,
     /// An output that was added and not filled. The response is not sent, even if the backend goes on.
     pub(crate) fault: Result<(), Error>,
 }
@@ -21,7 +23,7 @@ impl<'a> Response<'a> {
     /// # Safety
     /// The response must be of this request, and both must outlive this value.
     pub(crate) unsafe fn new(raw: *mut TRITONBACKEND_Response, request: &'a Request) -> Self {
-        Self { raw, request, outputs: Vec::new(), fault: Ok(()) }
+        Self { raw, request, outputs: SmallVec::new(), fault: Ok(()) }
     }
 
     /// Adds an output of numbers.
@@ -73,7 +75,7 @@ impl<'a> Response<'a> {
         let mut memory = device.map_or(MemoryType::Cpu, |_| MemoryType::Gpu).into();
         let (mut start, mut id) = (null_mut(), device.unwrap_or(0).into());
         if self.request.wants(name)? {
-            let (name, rank) = (for_c(name)?, shape.len() as u32);
+            let (name, rank) = (Name::new(name)?, shape.len() as u32);
             // SAFETY: the response is live, and the shape has that many extents.
             unsafe {
                 let output = written(null_mut(), |out| {

@@ -2,7 +2,8 @@
 //! backend that it wants to unload one. So a thread asks, and takes back those that have fallen silent.
 
 use crate::fate::Fate;
-use crate::host::{api, for_c, locked, log_failure, now};
+use crate::host::{api, locked, log_failure, now};
+use crate::name::Name;
 use crate::{Error, ErrorCode, Model};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Weak};
@@ -66,7 +67,7 @@ impl Model {
     }
 
     fn is_ready(&self) -> Result<bool, Error> {
-        let (name, version) = (for_c(self.name())?, self.version() as i64);
+        let (name, version) = (Name::new(self.name())?, self.version() as i64);
         let mut is_ready = false;
         // SAFETY: the server is live.
         self.with_server(|server| unsafe {
