@@ -21,7 +21,7 @@ pub fn repository() -> Scratch {
         root.copy(&format!("{folder}/{file}"), &built.join(file));
     }
     add_model(&root, "add", "");
-    words_model(&root, "words", "0");
+    model(&root, "words", &configuration("words"));
     root
 }
 
@@ -30,7 +30,11 @@ pub fn add_model(root: &Scratch, name: &str, more_configuration: &str) {
 }
 
 pub fn words_model(root: &Scratch, name: &str, step_microseconds: &str) {
-    model(root, name, &configuration("words").replace("\"0\"", &format!("{step_microseconds:?}")));
+    model(
+        root,
+        name,
+        &configuration("words").replace("\"1000\"", &format!("{step_microseconds:?}")),
+    );
 }
 
 pub fn configuration(backend: &str) -> String {

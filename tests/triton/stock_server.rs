@@ -132,6 +132,15 @@ fn words_come_as_a_stream_of_events_and_are_counted() {
 
 #[test]
 #[ignore = "needs the pinned SDKs"]
+fn every_word_of_the_longest_text_reaches_an_http_client() {
+    let server = StockServer::start(repository());
+    let request = json!({"TEXT": "word ".repeat(4096)});
+    let (_, events) = server.fetch(&server.url("words", "generate_stream"), Some(request));
+    assert_eq!(events.matches("data: ").count(), 4096);
+}
+
+#[test]
+#[ignore = "needs the pinned SDKs"]
 fn a_server_before_api_1_29_is_refused_in_its_reply_and_lives() {
     let root = repository();
     add_model(&root, "audited", AUDITED);

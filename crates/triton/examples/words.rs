@@ -27,8 +27,8 @@ impl Backend for Words {
     fn new(instance: &Instance) -> Result<Self, Error> {
         let model = instance.model();
         model.require_decoupled()?;
-        // It stands for a model's forward pass.
-        let step = Duration::from_micros(model.parameter("step_microseconds")?.unwrap_or(0));
+        // It stands for a model's forward pass. With none, words outrun the server's HTTP threads, which lose them.
+        let step = Duration::from_micros(model.parameter("step_microseconds")?.unwrap_or(1000));
         let counter = model.counter("words_sent_total", "Words sent")?;
         let (queue, arrivals) = mpsc::sync_channel(MOST_STREAMS);
         thread::spawn(move || serve(&arrivals, step, &counter));
