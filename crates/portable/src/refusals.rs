@@ -55,11 +55,11 @@ refusals! {
         => "HIP before 6.2 destroys the object with the graph, while an executable still needs it";
 
     KERNELS_ON_SEVERAL_DEVICES: "cudaGraphInstantiate cudaGraphInstantiateWithFlags cudaGraphClone cudaGraphAddChildGraphNode"
-        => "HIP takes all of a graph's kernels for one device's";
+        => "HIP takes all of a graph's kernels for one device's, and HIP 7 also its copies with pinned memory";
     INSTANTIATION_FLAG: "cudaGraphInstantiate cudaGraphInstantiateWithFlags"
         => "HIP cannot launch a graph from the device";
     LAUNCH_ON_ANOTHER_DEVICE: "cudaGraphLaunch"
-        => "HIP runs a graph on its stream's device, so that must be the device of its kernels";
+        => "HIP runs a graph on its stream's device, so that must be the device of its kernels, and on HIP 7 of its copies with pinned memory";
     HALF_UPDATED: "cudaGraphLaunch"
         => "HIP keeps half of an update that fails on a node's parameters; update again, or instantiate anew";
     OTHERS_GRAPH_MEMORY: "cudaGraphLaunch"

@@ -40,7 +40,7 @@ impl Api {
 
     /// [`cudaGraphInstantiate`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphInstantiate) in NVIDIA's manual.
     ///
-    /// It can be refused: HIP takes all of a graph's kernels for one device's.
+    /// It can be refused: HIP takes all of a graph's kernels for one device's, and HIP 7 also its copies with pinned memory.
     ///
     /// It can be refused: HIP cannot launch a graph from the device.
     #[inline]
@@ -50,7 +50,7 @@ impl Api {
 
     /// [`cudaGraphInstantiateWithFlags`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphInstantiateWithFlags) in NVIDIA's manual.
     ///
-    /// It can be refused: HIP takes all of a graph's kernels for one device's.
+    /// It can be refused: HIP takes all of a graph's kernels for one device's, and HIP 7 also its copies with pinned memory.
     ///
     /// It can be refused: HIP cannot launch a graph from the device.
     #[inline]
@@ -62,7 +62,7 @@ impl Api {
     ///
     /// It can be refused: HIP launches a graph at once in a capturing stream.
     ///
-    /// It can be refused: HIP runs a graph on its stream's device, so that must be the device of its kernels.
+    /// It can be refused: HIP runs a graph on its stream's device, so that must be the device of its kernels, and on HIP 7 of its copies with pinned memory.
     ///
     /// It can be refused: HIP keeps half of an update that fails on a node's parameters; update again, or instantiate anew.
     ///

@@ -10,7 +10,7 @@ use std::ffi::*;
 impl Api {
     /// [`cudaGraphClone`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphClone) in NVIDIA's manual.
     ///
-    /// It can be refused: HIP takes all of a graph's kernels for one device's.
+    /// It can be refused: HIP takes all of a graph's kernels for one device's, and HIP 7 also its copies with pinned memory.
     #[inline]
     pub unsafe fn cudaGraphClone(&self, pGraphClone: *mut cudaGraph_t, originalGraph: cudaGraph_t) -> Result<(), Error> {
         self.runtime_call("cudaGraphClone", || self.backend.cudaGraphClone(pGraphClone, originalGraph))

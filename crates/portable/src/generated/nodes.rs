@@ -10,7 +10,7 @@ use std::ffi::*;
 impl Api {
     /// [`cudaGraphAddChildGraphNode`](https://docs.nvidia.com/cuda/cuda-runtime-api/cuda_runtime_api/group__CUDART__GRAPH.html#:~:text=cudaGraphAddChildGraphNode) in NVIDIA's manual.
     ///
-    /// It can be refused: HIP takes all of a graph's kernels for one device's.
+    /// It can be refused: HIP takes all of a graph's kernels for one device's, and HIP 7 also its copies with pinned memory.
     #[inline]
     pub unsafe fn cudaGraphAddChildGraphNode(&self, pGraphNode: *mut cudaGraphNode_t, graph: cudaGraph_t, pDependencies: *const cudaGraphNode_t, numDependencies: usize, childGraph: cudaGraph_t) -> Result<(), Error> {
         self.runtime_call("cudaGraphAddChildGraphNode", || self.backend.cudaGraphAddChildGraphNode(pGraphNode, graph, pDependencies, numDependencies, childGraph))

@@ -3,7 +3,7 @@
 
 use super::copies::{is_empty, is_far, one_slice};
 use super::devices::current_device;
-use super::memory::type_of;
+use super::memory::{device_of_memory, type_of};
 use super::nodes::check_type;
 use super::seams::crosses_a_seam;
 use super::{Hip, asked, is_before};
@@ -12,7 +12,7 @@ use crate::failure::{INVALID, Outcome};
 use crate::generated::CopyNodes;
 use crate::raw::{cudaGraphNodeType as NodeType, cudaMemcpyKind as Kind, cudaMemoryType as Type};
 use crate::{cudaGraph_t, cudaGraphExec_t, cudaGraphNode_t, cudaMemcpy3DParms, refusals};
-use std::ffi::c_void;
+use std::ffi::{c_int, c_void};
 use std::ptr;
 
 pub fn one_row(to: *mut c_void, from: *const c_void, size: usize, kind: Kind) -> cudaMemcpy3DParms {
@@ -58,6 +58,18 @@ unsafe fn classes_of_samples(hip: &Hip) -> Outcome<Classes> {
     });
     let classes = linear.and_then(|linear| Ok([class_of(linear), class_of(cubic?)]));
     hip.twins.cudaGraphDestroy(graph).and(classes)
+}
+
+/// The device that the node's graph must run on, if any. HIP 7 leaves a copy between pinned memory and
+/// another device to that device's legacy stream, and the graph goes on without it.
+pub unsafe fn device_of_copy(hip: &Hip, node: cudaGraphNode_t) -> Option<c_int> {
+    if is_before(hip, 7, 0) {
+        return None;
+    }
+    let copy = asked(hip, || written(|out| hip.cudaGraphMemcpyNodeGetParams(node, out))).ok()?;
+    let sides = [copy.dstPtr.ptr, copy.srcPtr.ptr];
+    let has_pinned = sides.iter().any(|&side| type_of(hip, side) == Ok(Type::cudaMemoryTypeHost));
+    sides.into_iter().filter(|_| has_pinned).find_map(|side| device_of_memory(hip, side))
 }
 
 /// CUDA has no empty node. All versions take one, and crash when its graph runs.

@@ -42,9 +42,13 @@ pub fn note_a_record_node(hip: &Hip, event: cudaEvent_t) {
     locked(&hip.events).entry(key(event)).or_default().is_recorded_by_a_graph = true;
 }
 
-/// None if it has never been recorded, or other code made it with no timing.
+/// Before 7.2, none if it has never been recorded, or other code made it with no timing.
 pub unsafe fn is_complete(hip: &Hip, event: cudaEvent_t) -> Option<bool> {
-    match asked(hip, || hip.twins.cudaEventElapsedTime(&mut 0.0, event, event)) {
+    let ask = || match is_before(hip, 7, 2) {
+        true => hip.twins.cudaEventElapsedTime(&mut 0.0, event, event),
+        false => hip.twins.cudaEventQuery(event),
+    };
+    match asked(hip, ask) {
         Ok(()) => Some(true),
         Err(error) => (error.code() == Status::cudaErrorNotReady).then_some(false),
     }

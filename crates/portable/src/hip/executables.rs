@@ -28,7 +28,7 @@ const AUTO_FREE: c_ulonglong = Flags::cudaGraphInstantiateFlagAutoFreeOnLaunch.0
 #[derive(Clone)]
 pub struct Executable {
     flags: c_ulonglong,
-    /// That of its kernels.
+    /// That of its work, which it must be launched on.
     pub device: Option<c_int>,
     pub shape: Arc<Shape>,
     pub form: Form,
@@ -186,12 +186,11 @@ impl Executables for Hip {
 
     unsafe fn cudaGraphExecDestroy(&self, executable: cudaGraphExec_t) -> Outcome {
         let known = locked(&self.executables).remove(&key(executable));
-        // HIP 6 would leave a busy one to the thread of host nodes, which then waits for itself.
-        let calls_the_host = |known: &&Executable| {
-            is_before(self, 7, 0) && !known.shape.all(NodeType::cudaGraphNodeTypeHost).is_empty()
-        };
+        // HIP 6 would leave a busy one to the thread of host nodes, which waits for the executable's own
+        // streams, and so for itself.
+        let has_streams = |known: &&Executable| is_before(self, 7, 0) && !known.shape.is_one_line();
         let Some((last, _)) =
-            known.as_ref().filter(calls_the_host).and_then(|known| known.last_launch)
+            known.as_ref().filter(has_streams).and_then(|known| known.last_launch)
         else {
             return release(self, known).and(self.twins.cudaGraphExecDestroy(executable));
         };

@@ -1,6 +1,6 @@
 //! What a graph consists of.
 
-use super::copy_nodes::class_of;
+use super::copy_nodes::{class_of, device_of_copy};
 use super::kernel_nodes::device_of_node;
 use super::{Hip, Key, handle, key};
 use crate::arguments::written;
@@ -61,11 +61,23 @@ impl Shape {
         own.chain(children.flat_map(|child| child.all(kind))).collect()
     }
 
-    /// The device of those of its kernels that were loaded here.
+    /// Whether it has no branch and no child.
+    pub fn is_one_line(&self) -> bool {
+        let ends =
+            |end: usize| self.edges.iter().map(|edge| edge[end]).collect::<BTreeSet<_>>().len();
+        let links = self.nodes.len().saturating_sub(1);
+        [self.edges.len(), ends(0), ends(1)] == [links; 3]
+            && self.nodes.iter().all(|node| node.child.is_none())
+    }
+
+    /// The device of those of its kernels that were loaded here, and of the copies that need one.
     pub unsafe fn device(&self, hip: &Hip) -> Outcome<Option<c_int>> {
         let mut devices = BTreeSet::new();
         for node in self.all(NodeType::cudaGraphNodeTypeKernel) {
             devices.extend(device_of_node(hip, node)?);
+        }
+        for node in self.all(NodeType::cudaGraphNodeTypeMemcpy) {
+            devices.extend(device_of_copy(hip, node));
         }
         if devices.len() > 1 {
             Err(refusals::KERNELS_ON_SEVERAL_DEVICES)

@@ -16,6 +16,7 @@ cases! {
 }
 
 cases_without_hip_6! {
+    only_pretend a_wait_node_reads_the_destroyed_stream_of_its_event;
     only_pretend a_graph_that_allocates_deadlocks_with_another_threads_wait;
 }
 
@@ -29,19 +30,38 @@ unsafe fn destroying_a_busy_stream_waits() -> Outcome {
 
 static HAS_CRASHED: AtomicBool = AtomicBool::new(false);
 
-unsafe fn the_legacy_stream_reads_streams_that_another_thread_has_destroyed() -> Outcome {
+/// A thread that crashes stops there, and the rest go on.
+unsafe fn outlive_a_crash() {
     extern "C" fn stop_this_thread(_: i32) {
         HAS_CRASHED.store(true, SeqCst);
         loop {
             unsafe { libc::pause() };
         }
     }
-    alone();
-    let (append, memory) = (appender()?, get!(cudaMalloc(4))?);
-    gpu().cudaMemset(memory, 0, 4)?;
     for signal in [libc::SIGSEGV, libc::SIGBUS] {
         libc::signal(signal, stop_this_thread as *const () as usize);
     }
+}
+
+unsafe fn a_wait_node_reads_the_destroyed_stream_of_its_event() -> Outcome {
+    let ([gone, own], event, graph) = ([stream()?, stream()?], event()?, get!(cudaGraphCreate(0))?);
+    get!(cudaGraphAddEventWaitNode(graph, null(), 0, event))?;
+    let (executable, has_returned) = (get!(cudaGraphInstantiate(graph, 0))?, cell()?);
+    assert_eq!([hip!(hipEventRecord(event, gone)), hip!(hipStreamDestroy(gone))], [0; 2]);
+    outlive_a_crash();
+    drop(spawn(move || Ok((hip!(hipGraphLaunch(executable, own)), open(has_returned)))));
+    while value(has_returned) == 0 && !HAS_CRASHED.load(SeqCst) {
+        pause(10);
+    }
+    assert!(HAS_CRASHED.load(SeqCst));
+    Ok(())
+}
+
+unsafe fn the_legacy_stream_reads_streams_that_another_thread_has_destroyed() -> Outcome {
+    alone();
+    let (append, memory) = (appender()?, get!(cudaMalloc(4))?);
+    gpu().cudaMemset(memory, 0, 4)?;
+    outlive_a_crash();
     // With this in its flags, a freed stream passes for a blocking one.
     libc::mallopt(libc::M_PERTURB, 0xa4);
     // The list's order is that of a hash table, and about every other round is unlucky.

@@ -32,8 +32,8 @@ cases! {
     two_devices a_graph_is_cloned_while_another_device_is_current;
     two_devices a_graph_of_copies_is_made_while_another_device_is_current;
     one_device an_allocation_in_a_fork_keeps_its_place;
-    two_devices a_graph_copies_to_another_device_after_a_kernel;
-    one_device a_busy_executable_with_a_host_branch_is_destroyed;
+    two_devices a_graph_copies_to_another_device_after_a_kernel, refused by Hip7;
+    one_device a_busy_executable_with_a_branch_is_destroyed;
     one_device two_child_graphs_are_empty;
     one_device a_grid_has_the_reported_size;
     one_device an_impossible_update_has_its_status;
@@ -432,16 +432,20 @@ unsafe fn an_impossible_update_has_its_status() -> Outcome {
 }
 
 /// One that is in flight is freed when it has ended, and later work goes on.
-unsafe fn a_busy_executable_with_a_host_branch_is_destroyed() -> Outcome {
+unsafe fn a_busy_executable_with_a_branch_is_destroyed() -> Outcome {
     let (append, number, gate, own, fork, event) =
         (appender()?, cell()?, cell()?, stream()?, stream()?, event()?);
-    for _ in 0..100 {
+    let memory = page()?;
+    for round in 0..100 {
         [gate, number].into_iter().for_each(|cell| cell.write_bytes(0, 4));
         let graph = executable(own, || {
             append.append_after(gate, number, 1, own)?;
             order(own, event, fork)?;
             append.append(number, 2, own)?;
-            gpu().cudaLaunchHostFunc(fork, Some(nothing), null_mut())?;
+            match round % 2 {
+                0 => gpu().cudaLaunchHostFunc(fork, Some(nothing), null_mut())?,
+                _ => gpu().cudaMemcpyAsync(memory, gate, 4, ANY_KIND, fork)?,
+            }
             order(fork, event, own)
         })?;
         gpu().cudaGraphLaunch(graph, own)?;

@@ -2,7 +2,7 @@
 
 use super::super::*;
 use super::machine::Machine;
-use super::model::Model;
+use super::model::{Model, Node};
 use super::steps::*;
 
 /// Prints `>` before each step, and `refused` for a refusal. The error is what went wrong.
@@ -12,6 +12,9 @@ pub unsafe fn run(kernel: cudaKernel_t, steps: &[Step]) -> Result<(), String> {
     for step in steps.iter().chain(&ending()) {
         // A refused step is skipped too, and must have had no effect.
         let Some(next) = model.after(step) else { continue };
+        if has_stale_events && launches_a_wait_on_hip_7(step, &model) {
+            continue;
+        }
         println!("> {step:?}");
         has_stale_events |= matches!(step, Step::DropStream(_));
         only_straight(sound_in_hip(step, model.captures.is_empty(), has_stale_events));
@@ -38,6 +41,13 @@ pub unsafe fn run(kernel: cudaKernel_t, steps: &[Step]) -> Result<(), String> {
     on_devices.iter().try_for_each(|&buffer| gpu().cudaFree(buffer)).unwrap();
     pinned.iter().chain([&machine.log]).try_for_each(|&buffer| gpu().cudaFreeHost(buffer)).unwrap();
     Ok(())
+}
+
+/// That crashes if the event's stream is gone; see hips_own_faults.rs.
+fn launches_a_wait_on_hip_7(step: &Step, model: &Model) -> bool {
+    let &Step::Launch { x, .. } = step else { return false };
+    let (graph, _) = model.executables[x].as_ref().unwrap();
+    gpu().runtime() == Runtime::Hip7 && graph.has(&|node| matches!(node, Node::Wait(_)))
 }
 
 /// Ends every capture, checks every buffer, and destroys the rest.
