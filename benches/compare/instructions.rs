@@ -4,6 +4,7 @@ use crate::pairs::{Pairs, Target};
 use crate::run_time::{on_pretend_devices, subject, with_library};
 use crate::support::{Scratch, library, run};
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 /// A row of the table: its title, our operation, the other's title and operation, and the target.
@@ -30,7 +31,7 @@ pub fn calls() {
     }
     let mut valgrind = with_library("CUDA_13", "valgrind");
     valgrind.env("GPU_INFER_SYS_TRITON_LIB", library("TRITON"));
-    count(valgrind, "repeat", &rows, 102_400);
+    count(valgrind, "repeat", &rows, 102_400, everything);
 
     let on_hip = [
         ("is plain", "cudaGetDevice"),
@@ -54,18 +55,40 @@ pub fn calls() {
     // Their own counts vary with what the device's threads do meanwhile, so they are left out.
     let varying = ["hipModuleLaunchKernel", "hipMemsetAsync"];
     valgrind.args(varying.map(|function| format!("--toggle-collect={function}")));
-    count(valgrind, "on_hip", &rows, 200);
+    count(valgrind, "on_hip", &rows, 200, everything);
 
-    let what = "A cycle of a stream, an event, a library and a capture beside 3,000 other handles";
+    let what = "Our part of a cycle of a stream, an event, a library and a capture beside 3,000 other handles";
     let crowded = row(what, "1000 crowded", "beside 300", "100 crowded", Target::RatioAtMost(1.1));
     let mut valgrind = on_pretend_devices();
     valgrind.args(["valgrind", "--fair-sched=yes"]);
-    count(valgrind, "on_hip", &[crowded], 20);
+    // Libraries are unloaded 33 at a time.
+    count(valgrind, "on_hip", &[crowded], 33, outside_hip);
+}
+
+fn everything(profile: &Path) -> f64 {
+    let text = fs::read_to_string(profile).unwrap();
+    text.lines().find_map(|line| line.strip_prefix("totals: ")).unwrap().parse().unwrap()
+}
+
+fn outside_hip(profile: &Path) -> f64 {
+    everything(profile) - sum_of_rows(&annotated(profile, "--inclusive=yes"), "???:hip")
+}
+
+pub fn annotated(profile: &Path, option: &str) -> String {
+    let mut annotate = Command::new("callgrind_annotate");
+    run(annotate.args([option, "--threshold=100", "--auto=no"]).arg(profile)).success()
+}
+
+/// Of those that have this text.
+pub fn sum_of_rows(table: &str, text: &str) -> f64 {
+    let rows = table.lines().filter(|row| row.contains(text));
+    let counts = rows.filter_map(|row| row.split_whitespace().next());
+    counts.filter_map(|count| count.replace(',', "").parse::<f64>().ok()).sum()
 }
 
 /// Only the program's function `repeat` is counted, and each call of it writes a file. An operation
 /// runs once to warm up, and one round is the difference between `rounds` and twice as many.
-fn count(mut valgrind: Command, program: &str, rows: &[Row], rounds: u32) {
+fn count(mut valgrind: Command, program: &str, rows: &[Row], rounds: u32, total: fn(&Path) -> f64) {
     let folder = Scratch::new();
     valgrind.args(["--tool=callgrind", "--toggle-collect=*::repeat", "--dump-after=*::repeat"]);
     valgrind.arg(format!("--callgrind-out-file={}", folder.path("count").display()));
@@ -77,10 +100,7 @@ fn count(mut valgrind: Command, program: &str, rows: &[Row], rounds: u32) {
     }
     run(&mut valgrind).success();
 
-    let total = |call: usize| -> f64 {
-        let text = fs::read_to_string(folder.path(&format!("count.{call}"))).unwrap();
-        text.lines().find_map(|line| line.strip_prefix("totals: ")).unwrap().parse().unwrap()
-    };
+    let total = |call: usize| total(&folder.path(&format!("count.{call}")));
     let each = |operation: usize| {
         let difference = total(3 * operation + 3) - total(3 * operation + 2);
         (difference / f64::from(rounds) * 10.0).round() / 10.0
