@@ -2,6 +2,7 @@
 
 use super::Hip;
 use super::capture::is_capturing;
+use super::chores::do_chores;
 use super::devices::current_device;
 use super::properties::gfx_name;
 use crate::arguments::give;
@@ -75,6 +76,11 @@ impl Streams for Hip {
             flags,
         );
         added.inspect_err(|_| drop(Box::from_raw(callback)))
+    }
+
+    /// What was put off until the stream's work had ended is due.
+    unsafe fn cudaStreamSynchronize(&self, stream: cudaStream_t) -> Outcome {
+        self.twins.cudaStreamSynchronize(stream).map(|()| do_chores(self, false))
     }
 
     /// All versions refuse the null stream.

@@ -7,6 +7,7 @@ cases! {
     one_device graph_update;
     one_device graph_launches_keep_order;
     one_device graph_keeps_its_user_object;
+    one_device a_busy_executable_gives_up_its_user_object_when_it_ends;
     one_device a_user_object_counts_its_references;
     one_device flags_are_combined_and_read_back;
     one_device a_clone_is_changed_by_itself;
@@ -99,6 +100,35 @@ unsafe fn graph_keeps_its_user_object() -> Outcome {
         [0, 1],
         "destructor calls with the executable, and without it"
     );
+    Ok(())
+}
+
+unsafe fn a_busy_executable_gives_up_its_user_object_when_it_ends() -> Outcome {
+    unsafe extern "C" fn destroy(is_destroyed: Pointer) {
+        open(is_destroyed);
+    }
+    let (append, gate, is_destroyed, numbers) = (appender()?, cell()?, cell()?, [cell()?, cell()?]);
+    let ([own, fork], event) = ([stream()?, stream()?], event()?);
+    let graph = capture_here(own, || {
+        order(own, event, fork)?;
+        append.append_after(gate, numbers[0], 1, own)?;
+        append.append(numbers[1], 1, fork)?;
+        order(fork, event, own)
+    })?;
+    let flags = raw::cudaUserObjectFlags::cudaUserObjectNoDestructorSync.0;
+    let object = get!(cudaUserObjectCreate(is_destroyed, Some(destroy), 1, flags))?;
+    let moved = raw::cudaUserObjectRetainFlags::cudaGraphUserObjectMove.0;
+    gpu().cudaGraphRetainUserObject(graph, object, 1, moved)?;
+    let executable = get!(cudaGraphInstantiate(graph, 0))?;
+    gpu().cudaGraphDestroy(graph).and(gpu().cudaGraphLaunch(executable, own))?;
+    gpu().cudaGraphExecDestroy(executable)?;
+    assert_eq!(value(is_destroyed), 0);
+    open(gate);
+    never_straight();
+    gpu().cudaStreamSynchronize(own)?;
+    while value(is_destroyed) == 0 {
+        pause(10);
+    }
     Ok(())
 }
 
