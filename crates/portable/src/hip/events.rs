@@ -2,7 +2,7 @@
 //! waiting for it reads that stream, which may be gone, and invalidates a capture that began there
 //! later. Timing an event does neither. So every event that is made here can be timed, and is asked so.
 
-use super::capture::position;
+use super::capture::{position, relaxed};
 use super::chores::postpone;
 use super::devices::on_device;
 use super::open_captures::{destroy_event, note_capture};
@@ -46,7 +46,7 @@ pub fn note_a_record_node(hip: &Hip, event: cudaEvent_t) {
 pub unsafe fn is_complete(hip: &Hip, event: cudaEvent_t) -> Option<bool> {
     let ask = || match is_before(hip, 7, 2) {
         true => hip.twins.cudaEventElapsedTime(&mut 0.0, event, event),
-        false => hip.twins.cudaEventQuery(event),
+        false => relaxed(hip, || hip.twins.cudaEventQuery(event)),
     };
     match asked(hip, ask) {
         Ok(()) => Some(true),
