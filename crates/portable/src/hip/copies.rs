@@ -2,7 +2,6 @@
 //! device. So each is queued in the null stream, and awaited. An empty one is left out of a stream: all
 //! versions fail to capture some, and HIP 6 crashes on the graphs of others.
 
-use super::Hip;
 use super::capture::{is_capturing, position, relaxed};
 use super::copy_nodes::one_row;
 use super::devices::{await_device, check_device, current_device, on_device};
@@ -10,6 +9,7 @@ use super::memory::{device_of_memory, type_of};
 use super::open_captures::{abroad, device_of_capture, is_any_open};
 use super::seams::{across_mappings, copy_rows, crosses_a_seam};
 use super::streams::device_of_stream;
+use super::{Hip, is_before};
 use crate::arguments::given;
 use crate::failure::Outcome;
 use crate::generated::{Copies, CopyNodes};
@@ -21,6 +21,8 @@ use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 
 const BETWEEN_DEVICES: Kind = Kind::cudaMemcpyDeviceToDevice;
+/// HIP's own kind, which serves any memory.
+pub const WITH_NO_KERNEL: Kind = Kind(native::raw::hipMemcpyKind::hipMemcpyDeviceToDeviceNoCU.0);
 
 /// Ends a synchronous call. One that stays within the devices' own memory does not wait for its work.
 pub unsafe fn await_null_stream(hip: &Hip, memory: &[*const c_void]) -> Outcome {
@@ -51,7 +53,8 @@ unsafe fn await_if_within_the_host(
 }
 
 /// Tells whether it has captured the copy. A linear node with another device's memory overtakes kernels
-/// in HIP 6, and crashes HIP 7. A 3D node behind an empty one does neither.
+/// in HIP 6, and crashes HIP 7. A 3D node behind an empty one does neither, but in HIP 7 it loses its order
+/// if it has pinned memory. There a linear node that takes no kernel keeps it.
 unsafe fn capture_if_far(
     hip: &Hip,
     copy: &cudaMemcpy3DParms,
@@ -65,6 +68,10 @@ unsafe fn capture_if_far(
     }
     on_device(hip, device, || {
         position.append_nothing(hip)?;
+        if !is_before(hip, 7, 0) && has_pinned_memory(hip, copy) {
+            let (to, from) = (copy.dstPtr.ptr, copy.srcPtr.ptr);
+            return hip.twins.cudaMemcpyAsync(to, from, copy.extent.width, WITH_NO_KERNEL, stream);
+        }
         position.append(hip, |node, graph, after, count| {
             hip.cudaGraphAddMemcpyNode(node, graph, after, count, copy)
         })
@@ -77,6 +84,12 @@ pub unsafe fn is_far(hip: &Hip, copy: &cudaMemcpy3DParms, device: c_int) -> bool
     [copy.dstPtr.ptr, copy.srcPtr.ptr]
         .into_iter()
         .any(|side| device_of_memory(hip, side).is_some_and(|its| its != device))
+}
+
+pub unsafe fn has_pinned_memory(hip: &Hip, copy: &cudaMemcpy3DParms) -> bool {
+    [copy.dstPtr.ptr, copy.srcPtr.ptr]
+        .into_iter()
+        .any(|side| type_of(hip, side) == Ok(Type::cudaMemoryTypeHost))
 }
 
 pub fn one_slice(

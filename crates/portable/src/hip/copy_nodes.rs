@@ -1,13 +1,13 @@
 //! Memcpy nodes. CUDA has one kind. HIP has a linear and a 3D one, and all versions take each
 //! for the other. So the nodes that are added here are 3D, and only a captured copy is linear.
 
-use super::copies::{is_empty, is_far, one_slice};
+use super::copies::{WITH_NO_KERNEL, has_pinned_memory, is_empty, is_far, one_slice};
 use super::devices::current_device;
 use super::memory::{device_of_memory, type_of};
 use super::nodes::check_type;
 use super::seams::crosses_a_seam;
 use super::{Hip, asked, is_before};
-use crate::arguments::{given, written};
+use crate::arguments::{give, given, written};
 use crate::failure::{INVALID, Outcome};
 use crate::generated::CopyNodes;
 use crate::raw::{cudaGraphNodeType as NodeType, cudaMemcpyKind as Kind, cudaMemoryType as Type};
@@ -66,10 +66,12 @@ pub unsafe fn device_of_copy(hip: &Hip, node: cudaGraphNode_t) -> Option<c_int> 
     if is_before(hip, 7, 0) {
         return None;
     }
-    let copy = asked(hip, || written(|out| hip.cudaGraphMemcpyNodeGetParams(node, out))).ok()?;
-    let sides = [copy.dstPtr.ptr, copy.srcPtr.ptr];
-    let has_pinned = sides.iter().any(|&side| type_of(hip, side) == Ok(Type::cudaMemoryTypeHost));
-    sides.into_iter().filter(|_| has_pinned).find_map(|side| device_of_memory(hip, side))
+    is_linear(hip, node).ok()?;
+    let copy = written(|out| hip.twins.cudaGraphMemcpyNodeGetParams(node, out)).ok()?;
+    if copy.kind == WITH_NO_KERNEL || !has_pinned_memory(hip, &copy) {
+        return None;
+    }
+    [copy.dstPtr.ptr, copy.srcPtr.ptr].into_iter().find_map(|side| device_of_memory(hip, side))
 }
 
 /// CUDA has no empty node. All versions take one, and crash when its graph runs.
@@ -145,7 +147,9 @@ impl CopyNodes for Hip {
         if is_linear(self, node)? && is_before(self, 7, 0) {
             return Err(refusals::LINEAR_NODE_UNREADABLE);
         }
-        self.twins.cudaGraphMemcpyNodeGetParams(node, out)
+        let copy = written(|out| self.twins.cudaGraphMemcpyNodeGetParams(node, out))?;
+        let kind = if copy.kind == WITH_NO_KERNEL { Kind::cudaMemcpyDefault } else { copy.kind };
+        give(out, cudaMemcpy3DParms { kind, ..copy })
     }
 
     unsafe fn cudaGraphMemcpyNodeSetParams(
@@ -194,8 +198,11 @@ impl CopyNodes for Hip {
         // All versions want the very kind that the node has, where CUDA takes any that fits the memory.
         asked(self, || set(copy.kind)).or_else(|error| {
             let fitting = kind_between(self, copy.dstPtr.ptr, copy.srcPtr.ptr)?;
-            set(if copy.kind == fitting { Kind::cudaMemcpyDefault } else { fitting })
-                .map_err(|_| error)
+            asked(self, || {
+                set(if copy.kind == fitting { Kind::cudaMemcpyDefault } else { fitting })
+            })
+            .or_else(|_| set(WITH_NO_KERNEL))
+            .map_err(|_| error)
         })
     }
 

@@ -32,7 +32,9 @@ cases! {
     two_devices a_graph_is_cloned_while_another_device_is_current;
     two_devices a_graph_of_copies_is_made_while_another_device_is_current;
     one_device an_allocation_in_a_fork_keeps_its_place;
-    two_devices a_graph_copies_to_another_device_after_a_kernel, refused by Hip7;
+    two_devices a_graph_copies_to_another_device_after_a_kernel;
+    two_devices a_host_node_waits_for_a_captured_copy_from_another_device;
+    two_devices a_host_node_waits_for_rows_from_another_device, refused by Hip7;
     one_device a_busy_executable_with_a_branch_is_destroyed;
     one_device two_child_graphs_are_empty;
     one_device a_grid_has_the_reported_size;
@@ -393,6 +395,41 @@ unsafe fn a_graph_copies_to_another_device_after_a_kernel() -> Outcome {
     gpu().cudaMemcpy((&raw mut seen).cast(), far, 4, cudaMemcpyDeviceToHost.into())?;
     assert_eq!(seen, 7, "what was copied");
     Ok(())
+}
+
+/// Each launch must find device 1's byte in `staged`, and count it.
+unsafe fn assert_the_host_sees_each_copy(
+    copy: impl FnOnce(Pointer, Pointer, cudaStream_t) -> Outcome,
+) -> Outcome {
+    unsafe extern "C" fn count(staged: Pointer) {
+        let [byte, sum] = &mut *staged.cast::<[i32; 2]>();
+        *sum += std::mem::take(byte);
+    }
+    gpu().cudaSetDevice(1)?;
+    let far = page_with(1)?;
+    gpu().cudaSetDevice(0).and(gpu().cudaDeviceEnablePeerAccess(1, 0))?;
+    let (own, staged) = (stream()?, cell()?);
+    let graph = capture(own, || {
+        copy(staged, far, own)?;
+        Ok(gpu().cudaLaunchHostFunc(own, Some(count), staged)?)
+    })?;
+    let executable = get!(cudaGraphInstantiate(graph, 0))?;
+    (0..200).try_for_each(|_| may(gpu().cudaGraphLaunch(executable, own)))?;
+    gpu().cudaStreamSynchronize(own)?;
+    assert_eq!(value(staged.byte_add(4)), 200);
+    Ok(())
+}
+
+unsafe fn a_host_node_waits_for_a_captured_copy_from_another_device() -> Outcome {
+    assert_the_host_sees_each_copy(|to, from, stream| {
+        Ok(gpu().cudaMemcpyAsync(to, from, 4, ANY_KIND, stream)?)
+    })
+}
+
+unsafe fn a_host_node_waits_for_rows_from_another_device() -> Outcome {
+    assert_the_host_sees_each_copy(|to, from, stream| {
+        Ok(gpu().cudaMemcpy2DAsync(to, 8, from, 8, 4, 2, ANY_KIND, stream)?)
+    })
 }
 
 /// A graph may be empty, and so may a child.
