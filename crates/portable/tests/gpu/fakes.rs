@@ -33,5 +33,7 @@ fn the_suite_passes_on_the_hip_library() {
     let mut suite = clean("timeout");
     suite.arg("300").args(pretend::with_hip_6()).arg(std::env::current_exe().unwrap());
     suite.args(["--ignored", "--skip", "conformance", "runtime::", "hip::"]);
+    // The conformance suite has two, and a launch takes another path with one.
+    suite.env("HIP_VISIBLE_DEVICES", "0");
     assert_mentions(run(&mut suite).success(), &["ok. 7 passed"]);
 }
