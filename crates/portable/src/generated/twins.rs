@@ -304,7 +304,7 @@ impl Twins {
             cudaStreamGetId: symbols.find("cudaStreamGetId", [Straight(c"cudaStreamGetId"), Straight(c"cudaStreamGetId"), Absent, Straight(c"hipStreamGetId")]),
             cudaStreamGetPriority: symbols.find("cudaStreamGetPriority", [Straight(c"cudaStreamGetPriority"), Straight(c"cudaStreamGetPriority"), Straight(c"hipStreamGetPriority"), Straight(c"hipStreamGetPriority")]),
             cudaStreamQuery: symbols.find("cudaStreamQuery", [Straight(c"cudaStreamQuery"), Straight(c"cudaStreamQuery"), Straight(c"hipStreamQuery"), Straight(c"hipStreamQuery")]),
-            cudaStreamSynchronize: symbols.find("cudaStreamSynchronize", [Straight(c"cudaStreamSynchronize"), Straight(c"cudaStreamSynchronize"), Straight(c"hipStreamSynchronize"), Straight(c"hipStreamSynchronize")]),
+            cudaStreamSynchronize: symbols.find("cudaStreamSynchronize", [Straight(c"cudaStreamSynchronize"), Straight(c"cudaStreamSynchronize"), Adapted(c"hipStreamSynchronize"), Adapted(c"hipStreamSynchronize")]),
             cudaEventCreate: symbols.find("cudaEventCreate", [Straight(c"cudaEventCreate"), Straight(c"cudaEventCreate"), Adapted(c"hipEventCreate"), Adapted(c"hipEventCreate")]),
             cudaEventCreateWithFlags: symbols.find("cudaEventCreateWithFlags", [Straight(c"cudaEventCreateWithFlags"), Straight(c"cudaEventCreateWithFlags"), Adapted(c"hipEventCreateWithFlags"), Adapted(c"hipEventCreateWithFlags")]),
             cudaEventDestroy: symbols.find("cudaEventDestroy", [Straight(c"cudaEventDestroy"), Straight(c"cudaEventDestroy"), Adapted(c"hipEventDestroy"), Adapted(c"hipEventDestroy")]),
