@@ -6,7 +6,7 @@ use super::capture::{is_capturing, position, relaxed};
 use super::copy_nodes::one_row;
 use super::devices::{await_device, check_device, current_device, on_device};
 use super::memory::{device_of_memory, type_of};
-use super::open_captures::{abroad, device_of_capture, is_any_open};
+use super::open_captures::{device_of_capture, is_any_open};
 use super::seams::{across_mappings, copy_rows, crosses_a_seam};
 use super::streams::device_of_stream;
 use super::{Hip, is_before};
@@ -63,7 +63,9 @@ unsafe fn capture_if_far(
     let Some(mut position) = position(hip, stream)? else { return Ok(false) };
     let device = device_of_capture(hip, position.capture)
         .map_or_else(|| device_of_stream(hip, stream), Ok)?;
-    if !is_far(hip, copy, device) && abroad(hip, stream)?.is_none() {
+    // HIP 7 prepares a copy for its stream's device, as it does a memset.
+    let is_abroad = !is_before(hip, 7, 0) && device_of_stream(hip, stream)? != device;
+    if !is_abroad && !is_far(hip, copy, device) {
         return Ok(false);
     }
     on_device(hip, device, || {

@@ -66,6 +66,7 @@ pub unsafe fn device_of_copy(hip: &Hip, node: cudaGraphNode_t) -> Option<c_int> 
     if is_before(hip, 7, 0) {
         return None;
     }
+    // It fails for a node of any third class, which cannot be read.
     is_linear(hip, node).ok()?;
     let copy = written(|out| hip.twins.cudaGraphMemcpyNodeGetParams(node, out)).ok()?;
     if copy.kind == WITH_NO_KERNEL || !has_pinned_memory(hip, &copy) {
