@@ -95,8 +95,9 @@ impl<'a> Input<'a> {
                     &mut memory,
                     &mut id,
                 )?;
-                if size > 0 && !start.is_null() {
-                    buffers.push(Buffer::new(start.cast_mut(), size, memory, id));
+                let buffer = Buffer::new(start.cast_mut(), size, memory, id);
+                if buffer.size > 0 {
+                    buffers.push(buffer);
                 }
             }
             SmallVec::from_slice(if rank == 0 {

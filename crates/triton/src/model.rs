@@ -26,6 +26,7 @@ pub struct Inner {
     folder: PathBuf,
     config: Value,
     is_batched: bool,
+    is_decoupled: bool,
     outputs: Vec<Output>,
     instances: AtomicUsize,
     shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
@@ -68,6 +69,7 @@ impl Model {
             )
         };
         let is_batched = config["max_batch_size"].as_u64() > Some(0);
+        let is_decoupled = config["model_transaction_policy"]["decoupled"] == true;
         let outputs = config["output"]
             .as_array()
             .into_iter()
@@ -84,6 +86,7 @@ impl Model {
             folder,
             config,
             is_batched,
+            is_decoupled,
             outputs,
             instances,
             shared,
@@ -132,7 +135,7 @@ impl Model {
 
     /// Fails unless the model may stream, for a backend to say so as it loads.
     pub fn require_decoupled(&self) -> Result<(), Error> {
-        match self.0.config["model_transaction_policy"]["decoupled"] == true {
+        match self.0.is_decoupled {
             true => Ok(()),
             false => Err(invalid(
                 "to stream, the model needs `model_transaction_policy { decoupled: true }`",
