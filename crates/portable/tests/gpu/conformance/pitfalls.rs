@@ -473,7 +473,7 @@ unsafe fn a_busy_executable_with_a_branch_is_destroyed() -> Outcome {
     let (append, number, gate, own, fork, event) =
         (appender()?, cell()?, cell()?, stream()?, stream()?, event()?);
     let memory = page()?;
-    for round in 0..100 {
+    for round in 0..200 {
         [gate, number].into_iter().for_each(|cell| cell.write_bytes(0, 4));
         let graph = executable(own, || {
             append.append_after(gate, number, 1, own)?;
